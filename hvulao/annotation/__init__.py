@@ -1,0 +1,1 @@
+"""Growing the corpus: the project store, pre-annotation and the review server."""

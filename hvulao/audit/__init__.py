@@ -1,0 +1,1 @@
+"""Judging the annotation itself: guidelines, consistency, concordance, agreement and differences."""

@@ -1,0 +1,1 @@
+"""The corpus: its models, its files, and the alignment and repair between the two."""

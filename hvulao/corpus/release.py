@@ -1,0 +1,151 @@
+"""The layout of a release: which file is which layer of which split."""
+
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from hvulao.errors import InputError
+from hvulao.files.reading import Source
+
+LayerName = Literal["raw", "segmented", "tagged"]
+
+PLAIN_NAMES: dict[LayerName, str] = {"raw": "raw.txt", "segmented": "segmented.txt", "tagged": "tagged.json"}
+UPSTREAM_NAMES: dict[str, dict[LayerName, tuple[str, ...]]] = {
+    # Today's name first, then those of older releases.
+    "train": {
+        "raw": ("10korinsentecces.txt", "10ktrainorin.txt"),
+        "segmented": ("10ksegmented.txt",),
+        "tagged": ("10kcorpustag.json", "10ktraintag.json"),
+    },
+    "test": {
+        "raw": ("testorgin1000.txt", "testorgin1k.txt"),
+        "segmented": ("testsegsent_1000.txt",),
+        "tagged": ("testtag1k.json",),
+    },
+}
+SAMPLE = Path(__file__).with_name("sample")
+"""A few dozen model-labelled sentences with planted faults. Never a stand-in for the corpus."""
+
+_SPLIT_ORDER = {"train": 0, "validation": 1, "dev": 1, "test": 2}
+
+
+@dataclass(frozen=True)
+class SplitFiles:
+    name: str
+    layers: dict[LayerName, Source]
+    folder: Source | None = None
+    """None where the layers were named one by one, and so none of them can be said to be missing."""
+
+    def file_name(self, layer: LayerName) -> str:
+        """What this split's layout calls `layer`, whether or not it is there."""
+        if layer in self.layers:
+            return self.layers[layer].name
+        upstream = UPSTREAM_NAMES.get(self.name, {})
+        if any(source.name.lower() in upstream.get(name, ()) for name, source in self.layers.items()):
+            return upstream[layer][0]
+        return PLAIN_NAMES[layer]
+
+
+@dataclass(frozen=True)
+class Release:
+    splits: dict[str, SplitFiles]
+    root: Source | None = None
+
+    @property
+    def sources(self) -> list[Source]:
+        return [source for split in self.splits.values() for source in split.layers.values()]
+
+    def label(self, source: Source) -> str:
+        """How messages name a file: from the release's root, or as it was given."""
+        if self.root is None:
+            return str(source)
+        if isinstance(source, Path):
+            return source.relative_to(str(self.root)).as_posix()
+        return str(source).removeprefix(str(self.root)).strip("/")
+
+
+def release_of_layers(
+    raw: Path | None = None, segmented: Path | None = None, tagged: Path | None = None
+) -> Release:
+    """One split from files named one by one: `train` or `test` if a name shows it, else `data`."""
+    given: dict[LayerName, Path | None] = {"raw": raw, "segmented": segmented, "tagged": tagged}
+    paths = {layer: path for layer, path in given.items() if path is not None}
+    for layer, path in paths.items():
+        if not path.exists() or path.is_dir():
+            raise InputError(f"{path}: no such file; check the path given for the {layer} layer")
+    hints = (
+        _upstream_split(path.name) or path.resolve().parent.name.lower() for path in paths.values()
+    )
+    name = next((hint for hint in hints if hint in _SPLIT_ORDER), "data")
+    return Release({name: SplitFiles(name, dict(paths))})
+
+
+def open_release(path: str | Path) -> Release:
+    """Find the splits in a folder or a ZIP, in upstream's layout or the plain one."""
+    path = Path(path).expanduser()
+    if not path.exists():
+        raise InputError(f"{path}: no such folder or ZIP; check the path")
+    if not path.is_dir() and not zipfile.is_zipfile(path):
+        raise InputError(
+            f"{path}: neither a folder nor a whole ZIP; name single files with --raw, --segmented or --tagged"
+        )
+    try:
+        root: Source = path if path.is_dir() else zipfile.Path(path)
+        # An archive usually wraps the release in a folder or two.
+        for _ in range(3):
+            if splits := _find_splits(root):
+                order = sorted(splits, key=lambda name: (_SPLIT_ORDER.get(name, 3), name))
+                return Release({name: splits[name] for name in order}, root)
+            if len(inner := _subfolders(root)) != 1:
+                break
+            root = inner[0]
+    except (OSError, zipfile.BadZipFile) as error:
+        raise InputError(f"{path}: cannot be read ({error}); check its permissions, or fetch it again") from None
+    raise InputError(
+        f"{path}: holds no release; expected upstream's Datatrain10k and Datatest1k, "
+        "or <split>/raw.txt, segmented.txt and tagged.json"
+    )
+
+
+def _upstream_split(file_name: str) -> str | None:
+    for split, layers in UPSTREAM_NAMES.items():
+        if any(file_name.lower() in names for names in layers.values()):
+            return split
+    return None
+
+
+def _subfolders(folder: Source) -> list[Source]:
+    children: list[Source] = list(folder.iterdir())
+    return sorted((c for c in children if c.is_dir() and not c.name.startswith((".", "__"))), key=str)
+
+
+def _find_splits(root: Source) -> dict[str, SplitFiles]:
+    splits: dict[str, SplitFiles] = {}
+    for folder in _subfolders(root):
+        for split in _splits_in(folder):
+            if other := splits.get(split.name):
+                raise InputError(
+                    f"{root}: both {other.folder} and {folder} hold the split {split.name}; move one away"
+                )
+            splits[split.name] = split
+    # Upstream's repository has had stray copies at its root, so split folders come first.
+    return {split.name: split for split in _splits_in(root)} | splits
+
+
+def _splits_in(folder: Source) -> list[SplitFiles]:
+    children: list[Source] = list(folder.iterdir())
+    files = {child.name.lower(): child for child in children if child.is_file()}
+    own_name = (folder.resolve() if isinstance(folder, Path) else folder).name.lower() or "data"
+    plain: dict[LayerName, tuple[str, ...]] = {
+        "raw": (PLAIN_NAMES["raw"],),
+        "segmented": (PLAIN_NAMES["segmented"],),
+        "tagged": (PLAIN_NAMES["tagged"], "tagged.jsonl", "tagged.conllu"),
+    }
+    found: dict[str, dict[LayerName, Source]] = {}
+    for split, layout in [*UPSTREAM_NAMES.items(), (own_name, plain)]:
+        for layer, names in layout.items():
+            for name in names:
+                if name in files:
+                    found.setdefault(split, {}).setdefault(layer, files[name])
+    return [SplitFiles(split, layers, folder) for split, layers in found.items()]

@@ -1,0 +1,1 @@
+"""Scoring segmentations and tags: metrics, intervals and error analysis."""

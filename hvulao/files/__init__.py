@@ -1,0 +1,1 @@
+"""Bytes in and bytes out: decoding, limits, atomic writes, and escaping for each output format."""

@@ -1,0 +1,1 @@
+"""The corpus as a `datasets` dataset: loading, export, the card and publishing."""

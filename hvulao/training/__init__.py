@@ -1,0 +1,1 @@
+"""Recipes, runs and the comparison of systems."""

@@ -1,0 +1,1 @@
+"""Judging a release as published: rules, findings, baselines and reporters."""
