@@ -18,7 +18,7 @@ def _kind(gold: Sequence[str], predicted: Sequence[str]) -> str:
 
 
 def segmentation_errors(matches: Sequence[Match], boundary: Score) -> Result:
-    """Both rates are shares of the gold's inner boundaries. A case is the text between two right boundaries."""
+    """Both rates are shares of the gold's inner boundaries. A case runs between two right boundaries."""
     wrong: Counter[tuple[tuple[str, ...], tuple[str, ...]]] = Counter()
     for m in matches:
         if len(m.words) == len(m.gold) == len(m.predicted):
