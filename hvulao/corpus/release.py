@@ -74,9 +74,7 @@ def release_of_layers(
     for layer, path in paths.items():
         if not path.exists() or path.is_dir():
             raise InputError(f"{path}: no such file; check the path given for the {layer} layer")
-    hints = (
-        _upstream_split(path.name) or path.resolve().parent.name.lower() for path in paths.values()
-    )
+    hints = (_upstream_split(path.name) or path.resolve().parent.name.lower() for path in paths.values())
     name = next((hint for hint in hints if hint in _SPLIT_ORDER), "data")
     return Release({name: SplitFiles(name, dict(paths))})
 
@@ -101,7 +99,9 @@ def open_release(path: str | Path) -> Release:
                 break
             root = inner[0]
     except (OSError, zipfile.BadZipFile) as error:
-        raise InputError(f"{path}: cannot be read ({error}); check its permissions, or fetch it again") from None
+        raise InputError(
+            f"{path}: cannot be read ({error}); check its permissions, or fetch it again"
+        ) from None
     raise InputError(
         f"{path}: holds no release; expected upstream's Datatrain10k and Datatest1k, "
         "or <split>/raw.txt, segmented.txt and tagged.json"

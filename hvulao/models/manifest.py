@@ -21,7 +21,9 @@ def write_manifest(folder: Path, kind: str, **details: object) -> None:
 def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     if not path.is_file():
-        raise InputError(f"{folder}: not a model, for it has no {MANIFEST}; give a folder from `hvulao train`")
+        raise InputError(
+            f"{folder}: not a model, for it has no {MANIFEST}; give a folder from `hvulao train`"
+        )
     manifest = read_json(path)
     if not isinstance(manifest, dict) or not isinstance(manifest.get("kind"), str):
         raise InputError(f"{path}: names no kind of model; train the model again")

@@ -1,0 +1,97 @@
+"""A layer as published: its entries with their positions, and what could not be read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from hvulao.corpus.release import LayerName
+from hvulao.files.reading import Source
+from hvulao.lao.normalisation import content_key, normalise
+
+
+def clean_word(word: str) -> str:
+    """A tagged word, normalised. A space inside it becomes `_`, as upstream writes it."""
+    return "_".join(normalise(word).split())
+
+
+@dataclass(slots=True)
+class Entry:
+    """One sentence of one layer: a line of text, or a list of tagged words."""
+
+    number: int
+    line: int
+    text: str
+    """As published. Tagged words are joined by spaces."""
+    clean: str
+    """Normalised and trimmed. Outside the raw layer, one space parts each token from the next."""
+    key: str
+    tags: Sequence[str | None] | None = None
+    """One for each of `words`; None for a line of text."""
+    odd_words: list[str] | None = None
+    """The words, where splitting `text` would not give them back."""
+    odd_value: Any = None
+    """The JSON value, where it is more or less than a list of words and labels."""
+    damaged: bool = False
+    """Part of it could not be read, so it is no evidence against another layer."""
+    offset: int = 0
+
+    @classmethod
+    def of_line(cls, number: int, text: str, layer: LayerName) -> "Entry":
+        clean = normalise(text).strip()
+        if layer == "segmented" and "  " in clean:
+            clean = " ".join(clean.split())
+        return cls(number, number, text, clean, content_key(clean))
+
+    @classmethod
+    def of_words(cls, number: int, line: int, words: list[str], tags: Sequence[str | None]) -> "Entry":
+        text = " ".join(words)
+        if text.count(" ") == len(words) - 1 and all(words) and normalise(text) == text:
+            return cls(number, line, text, text, content_key(text), tags)
+        clean = " ".join(filter(None, map(clean_word, words)))
+        return cls(number, line, text, clean, content_key(clean), tags, words)
+
+    @property
+    def words(self) -> list[str]:
+        """As published."""
+        return [word for word in self.text.split(" ") if word] if self.odd_words is None else self.odd_words
+
+    @property
+    def tokens(self) -> list[str]:
+        """Normalised, without the empty ones."""
+        return self.clean.split()
+
+    @property
+    def spelling(self) -> str:
+        """Normalised, without spaces: two entries that share it are duplicates."""
+        return self.clean.replace(" ", "")
+
+    @property
+    def value(self) -> Any:
+        """A tagged entry as JSON holds it."""
+        if self.odd_value is not None:
+            return self.odd_value
+        return [{"word": word, "label": tag} for word, tag in zip(self.words, self.tags or (), strict=True)]
+
+
+class Flaw(NamedTuple):
+    """Something that a reader met, under the name of the validator's rule for it."""
+
+    rule: str
+    line: int
+    sentence: int | None
+    message: str
+    content: str = ""
+
+
+@dataclass
+class Layer:
+    name: LayerName
+    source: Source
+    entries: list[Entry] = field(default_factory=list)
+    flaws: list[Flaw] = field(default_factory=list)
+    word_lines: Callable[[Entry], Sequence[int]] = lambda entry: [entry.line] * len(entry.words)
+    """The line of each of an entry's words."""
+
+    @property
+    def unit(self) -> str:
+        return "entry" if self.name == "tagged" else "line"

@@ -1,0 +1,186 @@
+"""A release as repaired sentences: what every command but `validate` works on."""
+
+import hashlib
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from hvulao.corpus.aligned import AlignedSplit, align_split
+from hvulao.corpus.edits import RELATED, similarity
+from hvulao.corpus.entries import Layer
+from hvulao.corpus.invariants import tag_breaches
+from hvulao.corpus.layers import require_decoded, unreadable_part
+from hvulao.corpus.models import Sentence
+from hvulao.corpus.refitting import REPAIRS, Fitted, refit
+from hvulao.corpus.release import Release
+from hvulao.corpus.spacing import lay_out
+from hvulao.corpus.tagset import TAGS, Tagset
+from hvulao.errors import DataError, InputError
+from hvulao.files.collector import collector_paused
+from hvulao.lao.normalisation import content_key
+
+log = logging.getLogger(__name__)
+
+
+class Place(NamedTuple):
+    """Where a sentence stands in the layer that set it."""
+
+    file: str
+    line: int
+    sentence: int
+
+
+@dataclass(frozen=True)
+class Corpus:
+    splits: dict[str, list[Sentence]]
+    places: dict[str, Place]
+    tagset: Tagset | None
+    notes: tuple[str, ...] = ()
+    """What the user should know about the rows, a line each: the repairs first, if there were any."""
+
+    def split(self, name: str) -> list[Sentence]:
+        if name not in self.splits:
+            raise InputError(
+                f"the release has no {name} split, only {', '.join(self.splits)}; give a release that has one"
+            )
+        return self.splits[name]
+
+
+def checksum(release: Release) -> str:
+    """SHA-256 over each file's split, layer and bytes."""
+    digest = hashlib.sha256()
+    for split in release.splits.values():
+        for layer, source in sorted(split.layers.items()):
+            with source.open("rb") as stream:
+                content = hashlib.file_digest(stream, "sha256")  # type: ignore[arg-type]
+            digest.update(f"{split.name}/{layer} {content.hexdigest()}\n".encode(errors="backslashreplace"))
+    return digest.hexdigest()
+
+
+def build_sentence(
+    id: str,
+    words: Sequence[str],
+    raw: str | None = None,
+    tags: Sequence[str | None] | None = None,
+    tagset: Tagset | None = TAGS,
+    repairs: Sequence[str] = (),
+    flags: Sequence[str] = (),
+) -> Sentence:
+    """A sentence from normalised words, with `text` and `spans` worked out."""
+    text, spans = lay_out(words, raw)
+    row = {"id": id, "raw": raw, "tokens": words, "text": text, "spans": spans, "pos_tags": tags}
+    return Sentence.model_validate(row | {"repairs": repairs, "flags": flags}, context={"tagset": tagset})
+
+
+def matching_raw(sentence: Fitted) -> str | None:
+    """The sentence's raw text, unless it only stands in the sentence's place and says something else."""
+    if sentence.raw is None or similarity(content_key(sentence.raw), sentence.entry.key) < RELATED:
+        return None
+    return sentence.raw
+
+
+def require_readable(split: AlignedSplit) -> None:
+    """Refuse a split whose sentences cannot all be known, because working on it would lose some unseen."""
+    for layer in split.layers.values():
+        require_decoded(layer)
+    tagged = split.layers.get("tagged")
+    leads = tagged is not None and (split.lead is None or split.lead.name != "segmented")
+    if tagged and leads and (flaw := unreadable_part(tagged)):
+        raise DataError(
+            f"{tagged.source}:{flaw.line}: {flaw.message}; mend the file, or add the segmented layer"
+        )
+
+
+@collector_paused()
+def load_corpus(release: Release, tagset: Tagset | None = TAGS) -> Corpus:
+    """Repair `release` in memory, and log what that took. With `tagset=None` any tag is usable."""
+    aligned = [align_split(files) for files in release.splits.values()]
+    for split in aligned:
+        require_readable(split)
+    usable = [
+        (s, s.lead)
+        for s in aligned
+        if s.lead and s.lead.name != "raw" and any(e.clean for e in s.lead.entries)
+    ]
+    if not usable:
+        raise DataError(
+            f"{release.root or release.sources[0]}: no segmented or tagged sentences, and raw lines give no rows; "
+            "add one of those layers"
+        )
+    splits_with = Counter(key for _, lead in usable for key in {entry.key for entry in lead.entries})
+    splits = {s.files.name: _sentences(s, tagset, splits_with) for s, _ in usable}
+    places = {}
+    for split, lead in usable:
+        file = release.label(lead.source)
+        places |= {split.sentence_id(entry): Place(file, entry.line, entry.number) for entry in lead.entries}
+    notes = _repair_note(aligned, splits)
+    if notes:
+        log.info(notes[0])
+    for split in aligned:
+        if note := _absence_note(release, split, splits.get(split.files.name)):
+            log.warning(note)
+            notes.append(note)
+    return Corpus(splits, places, tagset, tuple(notes))
+
+
+def _sentences(split: AlignedSplit, tagset: Tagset | None, splits_with: Counter[str]) -> list[Sentence]:
+    tagged: Layer | None = split.layers.get("tagged")
+    published = {tag for entry in tagged.entries for tag in entry.tags or ()} if tagged else set()
+    known = {tag for tag in published if tag is not None and not any(tag_breaches(tag, tagset))}
+    sentences, seen = [], set()
+    for fitted in refit(split):
+        entry = fitted.entry
+        if not (tokens := entry.tokens):
+            continue
+        raw = matching_raw(fitted)
+        tags = fitted.tags if fitted.tags_fit(tokens) and known.issuperset(fitted.tags) else None
+        if raw is None and "raw" in split.layers:
+            fitted.repairs.append("raw-absent")
+        if tags is None and tagged:
+            fitted.repairs.append("tags-absent")
+        repairs = [name for name in REPAIRS if name in fitted.repairs] if fitted.repairs else ()
+        flags = ["duplicate"] * (entry.spelling in seen) + ["in-both-splits"] * (splits_with[entry.key] > 1)
+        seen.add(entry.spelling)
+        sentences.append(build_sentence(split.sentence_id(entry), tokens, raw, tags, tagset, repairs, flags))
+    return sentences
+
+
+def _repair_note(aligned: list[AlignedSplit], splits: dict[str, list[Sentence]]) -> list[str]:
+    repaired = [
+        sentence.repairs for sentences in splits.values() for sentence in sentences if sentence.repairs
+    ]
+    counts = Counter(name for repairs in repaired for name in repairs)
+    parts = []
+    if repaired:
+        total = sum(map(len, splits.values()))
+        details = ", ".join(f"{counts[name]:,} {name}" for name in REPAIRS if name in counts)
+        parts.append(f"repaired {len(repaired):,} of {total:,} sentences ({details})")
+    for name, one, many in (("raw", "line", "lines"), ("tagged", "entry", "entries")):
+        unmatched = sum(
+            bool(split.layers[layer].entries[index].clean)
+            for split in aligned
+            for layer, links in split.links.items()
+            if layer == name
+            for link in links
+            if not link.left
+            for index in link.right
+        )
+        if unmatched:
+            parts.append(f"left out {unmatched:,} {name} {many if unmatched > 1 else one} with no sentence")
+    return ["; ".join(parts)] if parts else []
+
+
+def _absence_note(release: Release, split: AlignedSplit, sentences: list[Sentence] | None) -> str | None:
+    name, tagged = split.files.name, split.layers.get("tagged")
+    if sentences is None:
+        return f"{name}: no rows, because it has no segmented or tagged sentences"
+    if tagged is None:
+        missing = split.files.file_name("tagged")
+        return f"{name}: pos_tags are null, because the release has no {missing}" if release.root else None
+    if flaw := unreadable_part(tagged):
+        return f"{release.label(tagged.source)}:{flaw.line}: {flaw.message}; mend it to get the absent tags"
+    if all(sentence.pos_tags is None for sentence in sentences):
+        return f"{name}: pos_tags are null, because no entry has these words and known tags; see --tagset"
+    return None
