@@ -24,7 +24,7 @@ class Occurrence(NamedTuple):
 
 
 class SegmentationIndex:
-    """Strings are compared by `content_key`, so `_` and the two spellings of ຳ, ໜ and ໝ make no difference."""
+    """Strings are compared by `content_key`, which sets aside `_` and the two spellings of ຳ, ໜ and ໝ."""
 
     def __init__(self, sentences: Iterable[Sequence[str]]) -> None:
         key = cache(lambda token: content_key(token) or token)
@@ -60,7 +60,7 @@ class SegmentationIndex:
 
     @cached_property
     def inconsistent(self) -> dict[str, dict[Way, list[Occurrence]]]:
-        """The `ways` of each string that is one word here and several there, or two words cut at different places."""
+        """The `ways` of each string that is both one word and several, or two words with different cuts."""
         strings = self._split_words() | self._moved_cuts()
         return {string: _commonest_first(ways) for string, ways in strings.items()}
 

@@ -1,0 +1,38 @@
+"""What a check finds in one sentence, before it has a file and a line."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    """A likely fault in the tokens `start:end`, counted from 0."""
+
+    rule: str
+    start: int
+    end: int
+    message: str
+    suggestion: tuple[str, ...] = ()
+    """The tokens to put in their place, or for a fault in a tag the one tag. Empty if there is no clear remedy."""
+
+
+class Suspect(NamedTuple):
+    """A fault in the sentence at this position in the corpus, and how strongly the corpus speaks against it."""
+
+    sentence: int
+    fault: Fault
+    evidence: float
+    """From 0 to 1."""
+
+
+def evidence(against: int, alike: int) -> float:
+    """The share of cases that go against a choice, held back where the cases are few."""
+    return against / (against + alike + 1)
+
+
+def quoted(tokens: Iterable[str]) -> str:
+    return '"' + " ".join(tokens) + '"'
+
+
+def neighbours(tokens: Sequence[str], start: int, end: int) -> tuple[str, str]:
+    """The tokens on either side; an empty string stands for an end of the sentence."""
+    return tokens[start - 1] if start else "", tokens[end] if end < len(tokens) else ""
