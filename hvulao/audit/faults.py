@@ -12,11 +12,11 @@ class Fault(NamedTuple):
     end: int
     message: str
     suggestion: tuple[str, ...] = ()
-    """The tokens to put in their place, or for a fault in a tag the one tag. Empty if there is no clear remedy."""
+    """The tokens to put in their place, or the one tag. Empty if there is no clear remedy."""
 
 
 class Suspect(NamedTuple):
-    """A fault in the sentence at this position in the corpus, and how strongly the corpus speaks against it."""
+    """A fault in the sentence at this position, and how strongly the corpus speaks against it."""
 
     sentence: int
     fault: Fault
