@@ -26,6 +26,7 @@ class Result(NamedTuple):
 def _own_caches(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HVULAO_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("HVULAO_MIRROR", "http://127.0.0.1:9")
         patch.delenv("HVULAO_DATA", raising=False)
         yield
 

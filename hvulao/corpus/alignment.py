@@ -215,7 +215,7 @@ class _Aligner:
         i, j = len(a), len(b)
         while i and j:
             _, m, n = best[i, j]
-            if m and n:
+            if m * n > 1 or (m * n and similarity(self.left[a[i - 1]], self.right[b[j - 1]]) >= RELATED):
                 self.link(range(a[i - m], a[i - 1] + 1), range(b[j - n], b[j - 1] + 1))
             i, j = i - m, j - n
 
@@ -225,7 +225,9 @@ class _Aligner:
             return None
         source, target = "".join(ours), "".join(theirs)
         edits = distance(source, target)
-        return edits if edits <= (1 - RELATED) * max(len(source), len(target)) else None
+        # An unrelated pair keeps its cost, or a close neighbour would carry it into a wider link.
+        fits = len(a) == len(b) == 1 or edits <= (1 - RELATED) * max(len(source), len(target))
+        return edits if fits else None
 
     def link_similar_moves(self, a: Indices, b: Indices) -> None:
         if len(a) * len(b) > _MAX_MOVE_COMPARISONS:

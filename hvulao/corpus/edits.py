@@ -54,7 +54,7 @@ def blocks(source: Sequence[Hashable], target: Sequence[Hashable]) -> list[Block
 
 
 def carry(offsets: Iterable[int], stretches: list[Block]) -> list[int]:
-    """Where ascending offsets of the source fall in the target. Each stays before the character it was before."""
+    """Where ascending offsets of the source fall in the target, each before the same character."""
     carried, index = [], 0
     for offset in offsets:
         while index < len(stretches) - 1 and stretches[index].end <= offset:

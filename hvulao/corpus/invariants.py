@@ -16,7 +16,7 @@ _SPACE = re.compile(f"[ {OTHER_SPACE}]")
 
 
 class Breach(NamedTuple):
-    """A broken invariant: the rule's name, what was found against what was expected, and where in the text."""
+    """A broken invariant: the rule's name, what was found and expected, and where in the text."""
 
     rule: str
     message: str

@@ -38,9 +38,10 @@ def _check_tag(tag: str, info: ValidationInfo) -> str:
     return tag
 
 
-Text = Annotated[StrictStr, AfterValidator(_check_text)]
-Word = Annotated[StrictStr, AfterValidator(_check_word)]
-Tag = Annotated[StrictStr, AfterValidator(_check_tag)]
+# `x-invariant` tells the schema generator which checks to spell out in JSON Schema's terms.
+Text = Annotated[StrictStr, AfterValidator(_check_text), Field(json_schema_extra={"x-invariant": "Text"})]
+Word = Annotated[StrictStr, AfterValidator(_check_word), Field(json_schema_extra={"x-invariant": "Word"})]
+Tag = Annotated[StrictStr, AfterValidator(_check_tag), Field(json_schema_extra={"x-invariant": "Tag"})]
 
 
 class Token(BaseModel):
@@ -50,6 +51,9 @@ class Token(BaseModel):
 
     word: Word
     label: Tag
+
+
+TaggedLayer = Annotated[list[Annotated[list[Token], Field(min_length=1)]], Field(min_length=1)]
 
 
 class Sentence(BaseModel):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Entries and rows hold no cycles, and scanning them again and again takes a third of the reading time."""
+    """Entries and rows hold no cycles, so scanning them again and again only costs time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

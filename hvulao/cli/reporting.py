@@ -1,0 +1,62 @@
+"""What `validate` and `audit` share: choosing rules, baselines, and printing a report."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hvulao.cli.options import PATH, Command, format_option
+from hvulao.files.reading import Source
+from hvulao.files.writing import write_text
+from hvulao.validators.baseline import baseline_json, read_baseline, without_known
+from hvulao.validators.findings import Report
+from hvulao.validators.reporters import REPORTERS, as_text
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Reporting:
+    output_format: str
+    show_all: bool
+    select: list[str]
+    ignore: list[str]
+    baseline: Path | None
+    write_baseline: Path | None
+
+    def narrow(self, report: Report, inputs: Iterable[Source | None]) -> Report:
+        """The chosen rules' findings that are not in the baseline, which is written first if asked for."""
+        report = report.only(self.select, self.ignore)
+        if self.write_baseline:
+            write_text(self.write_baseline, baseline_json(report), inputs)
+            log.info("wrote %s findings to %s", f"{len(report.findings):,}", self.write_baseline)
+        baseline = self.write_baseline or self.baseline
+        return without_known(report, read_baseline(baseline)) if baseline else report
+
+    def show(self, report: Report) -> None:
+        everything = self.show_all and self.output_format == "text"
+        click.echo(as_text(report, None) if everything else REPORTERS[self.output_format](report), nl=False)
+
+
+def reporting_options(command: Command) -> Command:
+    """Take the options of a report, and pass the command a `reporting`."""
+
+    def names(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[str]:
+        return ",".join(values).replace(",", " ").split()
+
+    @format_option(*REPORTERS)
+    @click.option("--all", "show_all", is_flag=True, help="List every finding, not a few for each rule.")
+    @click.option("--select", multiple=True, callback=names, metavar="RULES", help="Report only these rules.")
+    @click.option("--ignore", multiple=True, callback=names, metavar="RULES", help="Leave these rules out.")
+    @click.option("--baseline", type=PATH, metavar="F", help="Let the findings known to this file pass.")
+    @click.option("--write-baseline", type=PATH, metavar="F", help="Record every finding as known.")
+    @wraps(command)
+    def with_reporting(**options: Any) -> None:
+        reporting = Reporting(**{name: options.pop(name) for name in Reporting.__dataclass_fields__})
+        command(reporting=reporting, **options)
+
+    return with_reporting
