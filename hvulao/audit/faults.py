@@ -1,7 +1,9 @@
 """What a check finds in one sentence, before it has a file and a line."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from hvulao.corpus.index import Occurrence
 
 
 class Fault(NamedTuple):
@@ -14,6 +16,18 @@ class Fault(NamedTuple):
     suggestion: tuple[str, ...] = ()
     """The tokens to put in their place, or the one tag. Empty if there is no clear remedy."""
 
+    @property
+    def is_about_tag(self) -> bool:
+        return self.rule.endswith("-tag")
+
+
+class Variation(NamedTuple):
+    """A string with more than one analysis. Each is its tokens, or its one tag; the commonest comes first."""
+
+    kind: Literal["segmentation", "tag"]
+    string: str
+    analyses: dict[tuple[str, ...], list[Occurrence]]
+
 
 class Suspect(NamedTuple):
     """A fault in the sentence at this position, and how strongly the corpus speaks against it."""
@@ -22,6 +36,7 @@ class Suspect(NamedTuple):
     fault: Fault
     evidence: float
     """From 0 to 1."""
+    variation: Variation | None = None
 
 
 def evidence(against: int, alike: int) -> float:
