@@ -48,10 +48,11 @@ def pair(gold: Sentences, predicted: Sentences) -> list[Match]:
             matches.append(match(*sides))
         except DataError as error:
             raise DataError(f"sentence {number}: {error}") from None
+    _warn_if_out_of_step(matches)
     return matches
 
 
-def warn_if_out_of_step(matches: Sequence[Match]) -> None:
+def _warn_if_out_of_step(matches: Sequence[Match]) -> None:
     """Lists of one length can still be out of step, and then their score means little."""
     texts = ((n, "".join(m.gold), "".join(m.predicted)) for n, m in enumerate(matches) if m.characters_differ)
     gold = {"".join(m.gold) for m in matches}

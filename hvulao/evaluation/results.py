@@ -50,6 +50,7 @@ class Recall(Result):
 class Difference(Result):
     """One system's score less another's, on the same sentences."""
 
+    score: str
     difference: float
     interval: list[float]
     p_value: float
@@ -67,3 +68,7 @@ class Evaluation(Result):
     phenomena: dict[str, Recall]
     signature: str
     tag_accuracy: float
+    """This and the rest are there only when tags were given."""
+    tag_interval: list[float]
+    tags: dict[str, Score]
+    confusions: list[Result]
