@@ -11,7 +11,7 @@ from hvulao.audit.consistency import (
     tag_variations,
 )
 from hvulao.audit.faults import Suspect, evidence
-from hvulao.audit.guidelines import guideline_faults
+from hvulao.audit.guidelines import guideline_faults, typed_spaces
 from hvulao.audit.rules import SECOND_TIER
 from hvulao.audit.spelling import MixedSpelling, spelling_faults
 from hvulao.corpus.index import SegmentationIndex
@@ -44,9 +44,9 @@ def _broken_rules(sentences: Sequence[Sentence], tags: Container[str]) -> Iterat
     """A slip that is rare, and whose remedy is a common word, ranks above a habit."""
     mixed = MixedSpelling([sentence.tokens for sentence in sentences])
     found = []
-    for number, sentence in enumerate(sentences):
+    for number, (sentence, spaced) in enumerate(zip(sentences, typed_spaces(sentences), strict=True)):
         tokens = sentence.tokens
-        faults = [*spelling_faults(tokens), *mixed.faults(tokens), *guideline_faults(tokens, sentence.spans)]
+        faults = [*spelling_faults(tokens), *mixed.faults(tokens), *guideline_faults(tokens, spaced)]
         faults += contradicting_tags(sentence, tags)
         # The pieces of `& # 91 ;` would otherwise be taken for a hashtag or for attached punctuation.
         entities = {i for f in faults if f.rule == "html-entity" for i in range(f.start, f.end)}

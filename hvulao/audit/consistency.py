@@ -71,7 +71,8 @@ def minority_places(variation: Variation, index: SegmentationIndex) -> Iterator[
                 yield Suspect(place.sentence, fault, 1 - doubt, variation)
             elif analysis is not usual:
                 elsewhere.append(place)
-        commoner = {context: (analysis, times) for context, times in here.items()} | commoner
+        for context, times in here.items():
+            commoner.setdefault(context, (analysis, times))
 
         message = f"found {found}; in all {tally}"
         if kind == "tag" and len(places) >= max(SECOND_USE_COUNT, SECOND_USE_SHARE * total):

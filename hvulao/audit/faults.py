@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from hvulao.corpus.index import Occurrence
 
+_LONGEST_QUOTE = 120
+
 
 class Fault(NamedTuple):
     """A likely fault in the tokens `start:end`, counted from 0."""
@@ -45,7 +47,8 @@ def evidence(against: int, alike: int) -> float:
 
 
 def quoted(tokens: Iterable[str]) -> str:
-    return '"' + " ".join(tokens) + '"'
+    text = " ".join(tokens)
+    return f'"{text[:_LONGEST_QUOTE]}{"…" * (len(text) > _LONGEST_QUOTE)}"'
 
 
 def neighbours(tokens: Sequence[str], start: int, end: int) -> tuple[str, str]:

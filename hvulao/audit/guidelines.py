@@ -4,16 +4,15 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import regex
 
 from hvulao.audit.faults import Fault, quoted
+from hvulao.corpus.models import Sentence
 from hvulao.files.escaping import character_name
 from hvulao.lao.characters import CONSONANTS, DEPENDENTS, LAO_LETTERS, LEADING_VOWELS
 from hvulao.lao.patterns import protected_spans
-
-Spans = Sequence[tuple[int, int]]
 
 # The rule for each kind of protected span, and what a message calls it.
 _WHOLE = {
@@ -27,9 +26,15 @@ _WHOLE = {
     "latin": ("cut-latin-run", "Latin run"),
     "initials": ("cut-latin-run", "run of initials"),
 }
+_UNITS = "[kcm]m|[km]g|ml|ha|ft|º[CF]|[kKMG]Wh?|[kKMGT]B|USD|LAK"
 _MAY_BE_PROTECTED = re.compile(f"[^{LAO_LETTERS} ,.]")
 # A range or a list is several numbers, however tightly it is typed: 2016-2020, or 2020,2021.
 _BETWEEN_NUMBERS = re.compile(r"-|(?<=\d{4}),")
+# Across a boundary, written as a space: a number and its unit, then two words, then two words beyond doubt.
+_BEFORE_UNIT = regex.compile(rf"\d (?:{_UNITS}|[ap]m)$")
+_TWO_WORDS = regex.compile(r"\p{Latin}{2} [\p{Latin}\d]|[\p{Latin}\d] \p{Latin}{2}|\d \d{4}")
+_TWO_NAMES = re.compile("[a-z] [A-Z][a-z]")
+_FUSED_NAMES_BY_CHANCE = 10
 _DEPENDENT = regex.compile(rf"[{DEPENDENTS}\p{{M}}]")
 _LEADING = re.compile(f"[{LEADING_VOWELS}]")
 
@@ -41,7 +46,7 @@ _ATTACHED_PUNCTUATION = regex.compile(
 _UNIT_BOUNDARY = regex.compile(
     rf"(?<=0)(?=[%‰°\p{{Sc}}{LAO_LETTERS}])|(?<=^\p{{Sc}}|[{LAO_LETTERS}]{{2}})(?=0)"
 )
-_LATIN_UNIT = re.compile(r"([\d.,]+)([kcm]m|[km]g|ml|ha|ft|[kKMG]Wh?|[kKMGT]B|USD|LAK)")
+_LATIN_UNIT = re.compile(rf"([\d.,]+)({_UNITS})")
 # Full stops that shorten a word, as in Mr., ດຣ. and ດີ.ຊີ., and the sign of a number.
 _OWN_PUNCTUATION = regex.compile(
     rf"(?<=(?:^|_)(?:[A-Z][a-z]?|Mrs|Prof|Inc|Ltd|[{CONSONANTS}]{{1,2}})|\.\w{{1,4}})\.(?!\.)|^-(?=\d)"
@@ -53,47 +58,65 @@ def check_tokens(tokens: Sequence[str]) -> list[tuple[str, int, str]]:
     return [(fault.rule, fault.start, fault.message) for fault in guideline_faults(tokens)]
 
 
-def guideline_faults(tokens: Sequence[str], spans: Spans | None = None) -> Iterator[Fault]:
-    """`spans` are the tokens' places in the sentence's text. They tell where that text had spaces."""
+def guideline_faults(tokens: Sequence[str], spaced: Sequence[bool] | None = None) -> Iterator[Fault]:
+    """`spaced` says which tokens had a space before them. By default those did that would fuse without one."""
     for index, token in enumerate(tokens):
         for rule, message, pieces in _token_faults(token):
             yield Fault(rule, index, index + 1, message, pieces)
-    if _MAY_BE_PROTECTED.search("".join(tokens)):
-        yield from _cut_runs(tokens, spans)
+    if len(tokens) > 1 and _MAY_BE_PROTECTED.search("".join(tokens)):
+        if spaced is None:
+            spaced = [a[-1:].isalnum() and any(map(str.isalnum, b[:2])) for a, b in pairwise(["", *tokens])]
+        yield from _cut_runs(tokens, spaced)
 
 
-def _cut_runs(tokens: Sequence[str], spans: Spans | None) -> Iterator[Fault]:
-    pieces, starts, reached = [], [], 0
-    for index, token in enumerate(tokens):
-        if spans:
-            spaced = spans[index][0] > spans[index - 1][1]
-        else:
-            spaced = any(map(str.isalnum, token[:2])) and tokens[index - 1][-1:].isalnum()
-        pieces.append(" " * spaced + token)
-        starts.append(reached + spaced)
-        reached += len(pieces[-1])
-    text = "".join(pieces)
+def typed_spaces(sentences: Sequence[Sentence]) -> list[list[bool]]:
+    """For each token of each sentence, whether its writer put a space before it.
+
+    Many of upstream's raw lines have lost the spaces around Latin words (`…ຍີ່ປຸ່ນShinzoAbeລິເລີ່ມ…`). In a
+    corpus that shows this, two words that touch are taken for two, unless a space has survived beside them.
+    """
+    spaces = [[b[0] > a[1] for a, b in pairwise([(0, 0), *sentence.spans])] for sentence in sentences]
+    joints = [
+        (spaced, index, f"{sentence.tokens[index - 1][-20:]} {token[:20]}")
+        for sentence, spaced in zip(sentences, spaces, strict=True)
+        for index, token in enumerate(sentence.tokens)
+        if token[0] < "\u0250" and index and not spaced[index]
+    ]
+    lost = sum(bool(_TWO_NAMES.search(joint)) for _, _, joint in joints) > _FUSED_NAMES_BY_CHANCE
+    for spaced, index in [
+        (spaced, index)
+        for spaced, index, joint in joints
+        if _BEFORE_UNIT.search(joint)
+        or (
+            lost
+            and _TWO_WORDS.search(joint)
+            and (_TWO_NAMES.search(joint) or not any(spaced[index - 1 : index + 2]))
+        )
+    ]:
+        spaced[index] = True
+    return spaces
+
+
+def _cut_runs(tokens: Sequence[str], spaced: Sequence[bool]) -> Iterator[Fault]:
+    typed = [" " * space + token for space, token in zip(spaced, tokens, strict=True)]
+    text = "".join(typed)
+    starts = [end - len(token) for end, token in zip(accumulate(map(len, typed)), tokens, strict=True)]
     for start, end, kind in protected_spans(text):
         if kind not in _WHOLE:
             continue
-        cuts = list(_BETWEEN_NUMBERS.finditer(text, start, end)) if kind == "number" else []
+        cuts = _BETWEEN_NUMBERS.finditer(text, start, end) if kind == "number" else ()
         edges = [start, *(offset for cut in cuts for offset in cut.span()), end]
         for left, right in zip(edges[::2], edges[1::2], strict=True):
             first, last = bisect_right(starts, left) - 1, bisect_left(starts, right)
-            # Lao has no spaces to show where a hashtag ends, so one of Lao words may well be several tokens.
             if kind in ("hashtag", "mention") and not text[left:right].isascii():
-                last = min(last, first + 2)
-                right = min(right, starts[last - 1] + len(tokens[last - 1]))
+                # Lao has no space to show where such a name ends, and a # that opens a line is a bullet.
+                last = first + (tokens[first] in "#@" and first > 0 and tokens[first - 1] != "&") + 1
             if last - first > 1:
                 rule, name = _WHOLE[kind]
-                whole = text[left:right]
-                around = (
-                    text[starts[first] : left],
-                    whole,
-                    text[right : starts[last - 1] + len(tokens[last - 1])],
-                )
-                message = f"the {name} {quoted([whole])} is cut into {quoted(tokens[first:last])}"
-                yield Fault(rule, first, last, message, tuple(filter(None, around)))
+                stop = starts[last - 1] + len(tokens[last - 1])
+                pieces = text[starts[first] : left], text[left : min(right, stop)], text[right:stop]
+                message = f"the {name} {quoted([pieces[1]])} is cut into {quoted(tokens[first:last])}"
+                yield Fault(rule, first, last, message, tuple(filter(None, pieces)))
 
 
 @lru_cache(maxsize=2**16)

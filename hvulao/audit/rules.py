@@ -72,7 +72,7 @@ RULES = rule_table(
     ),
     _rule(
         "mixed-spelling",
-        "ຳ, ໜ or ໝ is spelt in the way that this corpus uses less: as one character, or as two.",
+        "A word spells ໜ, ໝ or the vowel of ຄຳ in this corpus's rarer way: as one character, or as two.",
         "keep to one spelling",
     ),
     _rule(
