@@ -9,19 +9,20 @@ from html.entities import name2codepoint
 
 from hvulao.audit.faults import Fault, quoted
 from hvulao.files.escaping import character_name
-from hvulao.lao.characters import CONSONANTS, LAO_LETTERS, LEADING_VOWELS, TONES
+from hvulao.lao.characters import CONSONANTS, LAO_LETTERS, LEADING_VOWELS
 from hvulao.lao.normalisation import TWO_CHARACTER_SPELLINGS, fold
 
+_TONE = "\u0ec8-\u0ecb"
 _VOWEL_MARK = "\u0eb1\u0eb4-\u0eb9\u0ebb\u0ecd"
 _SUBSCRIPT_LO = "\u0ebc"
-_AM_IN_TWO = re.compile(f"\u0ecd[{TONES}]?າ")
+_AM_IN_TWO = re.compile(f"\u0ecd[{_TONE}]?າ")
 
 # What follows a consonant is typed in this order.
-_ORDER = [re.compile(f"[{part}]") for part in (_SUBSCRIPT_LO, _VOWEL_MARK, TONES, "ຳ")]
-_STACK = re.compile(f"[{_SUBSCRIPT_LO}{_VOWEL_MARK}{TONES}ຳ]{{2,}}")
+_ORDER = [re.compile(f"[{part}]") for part in (_SUBSCRIPT_LO, _VOWEL_MARK, _TONE, "ຳ")]
+_STACK = re.compile(f"[{_SUBSCRIPT_LO}{_VOWEL_MARK}{_TONE}ຳ]{{2,}}")
 _DOUBLED_VOWEL = re.compile("([ະາແໂໃໄ])\\1+")
-_TONE_AFTER_VOWEL = re.compile(f"([ະາຽ])([{TONES}])")
-_TONE_BEFORE_CONSONANT = re.compile(f"(?<=[{LEADING_VOWELS}])([{_VOWEL_MARK}{TONES}]+)([{CONSONANTS}])")
+_TONE_AFTER_VOWEL = re.compile(f"([ະາຽ])([{_TONE}])")
+_TONE_BEFORE_CONSONANT = re.compile(f"(?<=[{LEADING_VOWELS}])([{_VOWEL_MARK}{_TONE}]+)([{CONSONANTS}])")
 
 _LAO = re.compile(f"[{LAO_LETTERS}]")
 _THAI = re.compile("[\u0e01-\u0e3a\u0e40-\u0e4e]")
