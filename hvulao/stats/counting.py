@@ -91,9 +91,9 @@ def _count_repaired(release: Release, tagset: Tagset | None, top: int) -> _Count
 
 def _count_published(published: Mapping[str, PublishedSplit], top: int) -> _Counted:
     leading = {name: next(iter(split.words)) for name, split in published.items() if split.words}
-    if not leading:
-        raise DataError("raw lines alone have no words to count; give a segmented or a tagged layer too")
     words = {name: published[name].words[layer] for name, layer in leading.items()}
+    if not any(map(any, words.values())):
+        raise DataError(f"{', '.join(published)}: no words to count; give a segmented or a tagged layer")
     splits = {}
     for name, layer in leading.items():
         splits[name] = _count_split(name, words, published[name].tags, top)
@@ -107,7 +107,7 @@ def _count_split(name: str, words: Mapping[str, Sentences], tags: Sentences, top
     lengths = list(map(len, sentences))
     hapaxes = list(frequencies.values()).count(1)
     return {
-        **summarise_tokens(sentences),
+        **summarise_tokens(sentences),  # type: ignore[typeddict-item]
         "hapaxes": hapaxes,
         "hapax_share": measures.share(hapaxes, len(frequencies)),
         "length_percentiles": measures.length_percentiles(lengths),

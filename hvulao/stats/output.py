@@ -12,13 +12,16 @@ from hvulao.stats.counting import Statistics
 
 _FILES = {"json": "statistics.json", "latex": "tables.tex", "csv": "tables.csv"}
 _FIGURE = re.compile(r"figures(/(lengths(-.+)?|tags|growth)\.(png|svg|pdf))?")
+# json.dumps leaves these as they are. Terminals obey them.
+_RAW_IN_JSON = re.compile(r"[\x7f-\x9f]")
 _MARK = "<!-- Written by `hvulao stats --output`, which replaces this folder. -->"
 
 
 def render(statistics: Statistics, output_format: str) -> str:
     """`text`, `json`, `markdown`, `latex` or `csv`."""
     if output_format == "json":
-        return json.dumps(statistics, ensure_ascii=False, indent=2) + "\n"
+        text = json.dumps(statistics, ensure_ascii=False, indent=2)
+        return _RAW_IN_JSON.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
     from hvulao.stats.formats import WRITERS
     from hvulao.stats.tables import build_tables
 

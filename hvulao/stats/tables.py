@@ -107,7 +107,7 @@ def _overview(splits: Splits) -> Columns:
         if "layer" in split:
             column["Words counted from"] = split["layer"]
     # Train lacks the coverage row, which still belongs with the rest of the paper's table.
-    rows = max(columns.values(), key=len, default={})
+    rows = max(map(list, columns.values()), key=len)
     return {name: {row: column.get(row) for row in rows} for name, column in columns.items()}
 
 
@@ -150,7 +150,7 @@ def _with_shares(counts: Mapping[str, Mapping[str, int]], rows: list[str]) -> Co
 
 def _lengths(splits: Splits) -> Columns:
     bins = {name: split["length_bins"] for name, split in splits.items()}
-    return _with_shares(bins, list(max(bins.values(), key=len, default={})))
+    return _with_shares(bins, max(map(list, bins.values()), key=len))
 
 
 def _percentiles(splits: Splits) -> Columns:

@@ -73,3 +73,12 @@ def test_the_real_release_against_the_paper(stats_json, data, real_corpus):
         assert summarise(sentences).items() <= split.items()
         assert split["duplicates"]["same_text"] == sum("duplicate" in s.flags for s in sentences)
     assert statistics["splits"]["test"]["against_train"]["sentences_in_train"] == 4
+
+
+def test_a_cut_tagged_file_is_named_and_refused_only_where_it_sets_the_words(cli, release):
+    tagged = release / "test" / "tagged.json"
+    tagged.write_bytes(tagged.read_bytes()[:-20])
+    beside_segmented = cli("stats", release, "--as-published")
+    assert beside_segmented.status == 0
+    assert "test/tagged.json:1: " in beside_segmented.err
+    assert cli("stats", "--tagged", tagged, "--as-published")[:2] == (1, "")

@@ -24,15 +24,15 @@ def table(text, title):
 
 def test_the_terminal_table(cli, release):
     assert table(cli("stats", release).out, "The corpus after repair") == [
-        "Figure               train   test",
-        "───────────────────  ─────  ─────",
-        "Sentences                4      2",
-        "Tokens                  13      8",
-        "Tokens per sentence   3.25   4.00",
-        "Characters per toke   4.00   3.88",
-        "Word types               7      7",
-        "Types seen in train         57.1%",
-        "Sentences with tags      0      2",
+        "Figure                train   test",
+        "────────────────────  ─────  ─────",
+        "Sentences                 4      2",
+        "Tokens                   13      8",
+        "Tokens per sentence    3.25   4.00",
+        "Characters per token   4.00   3.88",
+        "Word types                7      7",
+        "Types seen in train          57.1%",
+        "Sentences with tags       0      2",
     ]
 
 
@@ -92,3 +92,9 @@ def test_json_needs_neither_pandas_nor_matplotlib(release):
     assert b"hvulao.stats.counting" in imports
     assert b"pandas" not in imports
     assert b"matplotlib" not in imports
+
+
+def test_json_spells_out_what_a_terminal_would_obey(cli, tmp_path):
+    (tmp_path / "tagged.json").write_text(r'[[{"word": "ກ\u009b", "label": "N"}]]', encoding="utf-8")
+    out = cli("stats", "--tagged", tmp_path / "tagged.json", "--as-published", "--format", "json").out
+    assert r'"ກ\u009b": 1' in out
