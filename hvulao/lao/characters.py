@@ -14,7 +14,6 @@ CONSONANTS = r"\u0e81-\u0eae\u0edc-\u0edf"
 LEADING_VOWELS = r"\u0ec0-\u0ec4"
 DEPENDENTS = r"\u0eb0-\u0ebd\u0ec8-\u0ece"
 """Vowels, tones and signs that are written after, above or below a consonant."""
-TONES = r"\u0ec8-\u0ecb"
 LAO_LETTERS = rf"{CONSONANTS}{LEADING_VOWELS}{DEPENDENTS}ຯໆ"
 PICTOGRAPHS = r"\p{Extended_Pictographic}\p{Regional_Indicator}"
 
@@ -22,24 +21,24 @@ PICTOGRAPHS = r"\p{Extended_Pictographic}\p{Regional_Indicator}"
 class Kind(IntEnum):
     SYMBOL = 0
     """Punctuation, and whatever is of no other kind."""
-    LINK = 1
-    """A hyphen or a full stop, which the corpus has inside words such as ໂຄວິດ-19."""
-    SIGN = 2
+    HYPHEN = 1
+    STOP = 2
+    SIGN = 3
     """Can open a token of several characters: `#`, `@` or an emoji."""
-    LATIN = 3
-    DIGIT = 4
+    LATIN = 4
+    DIGIT = 5
     """Of any script, Lao too."""
-    FOREIGN = 5
+    FOREIGN = 6
     """A letter that is neither Lao nor Latin."""
-    LAO = 6
+    LAO = 7
     """A consonant, ໆ or ຯ."""
-    LEADING = 7
-    DEPENDENT = 8
-    MARK = 9
+    LEADING = 8
+    DEPENDENT = 9
+    MARK = 10
     """Any other character that belongs to the one before it, such as an accent or a skin tone."""
-    ZERO_WIDTH = 10
-    SPACE = 11
-    LINE_END = 12
+    ZERO_WIDTH = 11
+    SPACE = 12
+    LINE_END = 13
 
 
 LAO_KINDS = frozenset({Kind.LAO, Kind.LEADING, Kind.DEPENDENT})
@@ -49,7 +48,8 @@ _MEMBERS = {
     Kind.FOREIGN: r"\p{L}",
     Kind.LATIN: r"\p{Latin}",
     Kind.DIGIT: r"\d",
-    Kind.LINK: r".\-",
+    Kind.HYPHEN: r"\-",
+    Kind.STOP: ".",
     Kind.SIGN: f"#@{PICTOGRAPHS}",
     Kind.MARK: r"\p{M}\p{Cf}\p{Emoji_Modifier}",
     Kind.LAO: LAO_LETTERS,

@@ -22,7 +22,7 @@ _PATTERNS = {
     "email": rf"[A-Za-z0-9][A-Za-z0-9._%+-]{{0,63}}+@{_HOST}[A-Za-z]{{2,}}",
     "url": rf"(?i:(?:https?|ftp)://|www\.)(?=\w){_REST_OF_URL}"
     rf"|{_HOST}(?:{_ENDINGS})(?![A-Za-z0-9])(?::\d+)?(?:/{_REST_OF_URL})?",
-    "hashtag": rf"#[\p{{Latin}}\d{LAO_LETTERS}][\p{{Latin}}\d{LAO_LETTERS}_]*+",
+    "hashtag": rf"#(?:{_WORD}(?:_++{_WORD})*+|[{LAO_LETTERS}][\p{{Latin}}\d{LAO_LETTERS}_]*+)",
     "mention": rf"@(?:{_WORD}(?:[._]++{_WORD})*+|[{LAO_LETTERS}]++)",
     "initials": r"(?:[A-Za-z]\.){2,}+(?![A-Za-z])|[A-Z](?:\.[A-Z])++(?![A-Za-z])",
     "run": rf"{_WORD}(?:(?:[-_\u2010\u2011]++|(?<=\d)[.,:/](?=\d)|(?<=\p{{L}})['’](?=\p{{L}})){_WORD})*+",

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from hvulao.errors import InputError
 from hvulao.lao.characters import text_of
 from hvulao.models.compiling import compiled
-from hvulao.models.gaps import CUT, CUT_AT_SPACE, DROPPED, JOIN, LINE_END, Gaps, find_gaps
+from hvulao.models.gaps import CUT, DROPPED, LINE_END, OPEN, TIED, Gaps, find_gaps
 from hvulao.models.protocols import Span
 from hvulao.models.word_list import WordList
 
@@ -58,16 +58,17 @@ def spaced(gaps: Gaps, scores: NDArray[np.float32]) -> str:
 
 
 @compiled
-def _starts_word(state: int, score: float) -> bool:
-    return (state == CUT) | (state == CUT_AT_SPACE) | ((state != JOIN) & (score > 0))
+def _starts_word(state: int, score: float, previous: bool) -> bool:
+    return (state >= CUT) | ((state >= OPEN) & (score > 0)) | ((state == TIED) & previous)
 
 
 @compiled
 def _edges(states: NDArray[np.uint8], scores: NDArray[np.float32]) -> NDArray[np.int64]:
-    edges, size = np.empty(2 * len(states), np.int64), 0
+    edges, size, starts = np.empty(2 * len(states), np.int64), 0, False
     for i in range(len(states)):
         if states[i] < DROPPED:
-            if _starts_word(states[i], scores[i]):
+            starts = _starts_word(states[i], scores[i], starts)
+            if starts:
                 edges[size] = i
                 size += 2
             edges[size - 1] = i + 1
@@ -78,12 +79,13 @@ def _edges(states: NDArray[np.uint8], scores: NDArray[np.float32]) -> NDArray[np
 def _write(
     points: NDArray[np.uint32], states: NDArray[np.uint8], scores: NDArray[np.float32]
 ) -> NDArray[np.uint32]:
-    out, size, in_line = np.empty(2 * len(points), np.uint32), 0, False
+    out, size, in_line, starts = np.empty(2 * len(points), np.uint32), 0, False, False
     for i in range(len(points)):
         if states[i] < DROPPED:
             # Written, then kept or overwritten: a branch here would be mispredicted at every other word.
             out[size] = 0x20
-            size += in_line & _starts_word(states[i], scores[i])
+            starts = _starts_word(states[i], scores[i], starts)
+            size += in_line & starts
             out[size], in_line = points[i], True
             size += 1
         elif states[i] == LINE_END and points[i] == 0x0A:

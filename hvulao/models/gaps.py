@@ -10,10 +10,12 @@ from hvulao.lao.clusters import DIGRAPHS, inseparable
 from hvulao.lao.patterns import whole_runs
 from hvulao.models.compiling import compiled
 
-# The state of a character. The first five are in a token, and describe the gap before it.
-JOIN, OPEN, OPEN_AT_SPACE, CUT, CUT_AT_SPACE, DROPPED, JOINER, LINE_END = range(8)
+# The state of a character. Those below DROPPED are in a token, and describe the gap before the character.
+# A model decides the OPEN gaps. The gap after the hyphen of ໂຄວິດ-19 is TIED: it goes as the one before.
+JOIN, TIED, OPEN, OPEN_AT_SPACE, CUT, CUT_AT_SPACE, DROPPED, JOINER, LINE_END = range(9)
 
 _TIGHT, _SPACED, _APART = range(3)
+_RUNS = ({Kind.LATIN, Kind.DIGIT}, {Kind.FOREIGN}, {Kind.STOP})
 _HO, _NIGGAHITA, _AA, _AM = map(ord, "ຫໍາຳ")
 _AFTER_HO = tuple((ord(pair[1]), ord(letter)) for pair, letter in DIGRAPHS.items())
 
@@ -31,7 +33,7 @@ def _state(left: Kind, right: Kind, distance: int) -> int:
     in_lao = left in LAO_KINDS and right in LAO_KINDS
     if distance == _APART or (distance == _SPACED and not in_lao):
         return CUT_AT_SPACE
-    if inseparable(left, right) or {left, right} <= {Kind.LATIN, Kind.DIGIT} or left == right == Kind.FOREIGN:
+    if inseparable(left, right) or any({left, right} <= run for run in _RUNS):
         return JOIN
     if in_lao:
         return OPEN_AT_SPACE if distance == _SPACED else OPEN
@@ -68,6 +70,9 @@ def _mark(
                 found += 2
             continue
         states[i] = _STATES[distance, left, kind]
+        if left == Kind.HYPHEN.value and states[i] == CUT and Kind.DIGIT.value <= kind != Kind.FOREIGN.value:
+            if states[last] == CUT and Kind.LAO.value <= kinds[points[before_last]] <= Kind.DEPENDENT.value:
+                states[last], states[i] = OPEN, TIED
         if kind < Kind.LAO.value:
             if not searching and (distance != _TIGHT or Kind.LAO.value <= left <= Kind.DEPENDENT.value):
                 start = i

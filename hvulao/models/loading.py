@@ -69,6 +69,13 @@ def _opener(folder: Path, openers: dict[str, tuple[str, str]], role: str) -> tup
     return f"hvulao.models.{module}", function
 
 
+def segment_as_text(segmenter: Segmenter, lines: list[str]) -> str:
+    """The segmented layer for `lines`. A model that has `segment_as_text` need not make a string of each token."""
+    if direct := getattr(segmenter, "segment_as_text", None):
+        return str(direct(lines))
+    return "".join([" ".join(tokens) + "\n" for tokens in segmenter.segment_many(lines)])
+
+
 _shipped = cache(load_segmenter)
 
 
