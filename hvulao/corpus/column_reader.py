@@ -8,7 +8,7 @@ from itertools import groupby
 from hvulao.corpus.entries import Entry, Flaw, Layer
 
 _CONLLU_COLUMNS = 10
-_TWO_COLUMNS = re.compile(r"[^\t]*+\t[^\t]++\t?| *+\S*+ ++\S++ *+")
+_TWO_COLUMNS = re.compile(r"[^\t]*+\t[^\t]++\t?|(?: *+\S++)? ++\S++ *+")
 _WORD_AND_CAPITALS = re.compile(r"\S*+[ \t]++[A-Z][A-Z0-9_$+-]*+\s*+")
 
 

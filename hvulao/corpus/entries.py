@@ -89,6 +89,8 @@ class Layer:
     source: Source
     entries: list[Entry] = field(default_factory=list)
     flaws: list[Flaw] = field(default_factory=list)
+    cut_short: bool = False
+    """Reading stopped at a flaw, which explains any sentences that are missing after it."""
     word_lines: Callable[[Entry], Sequence[int]] = lambda entry: [entry.line] * len(entry.words)
     """The line of each of an entry's words."""
 

@@ -133,6 +133,7 @@ class _Reader:
         message = "the file ends too early; it was cut short" if at_end else f"found `{seen}`: {expectation}"
         if self.syntax_errors == MAX_SYNTAX_ERRORS:
             message += f"; reading stops after {MAX_SYNTAX_ERRORS} syntax errors"
+        self.layer.cut_short |= at_end or self.syntax_errors == MAX_SYNTAX_ERRORS
         line = self.line_at(len(self.content.rstrip()) if at_end else offset)
         self.layer.flaws.append(Flaw("json-syntax", line, sentence, message, seen))
 
@@ -144,7 +145,8 @@ class _Reader:
         except ValueError as error:
             cause = getattr(error, "msg", "a number too long to read").lower().removesuffix(" at")
             offset = getattr(error, "pos", start)
-            if cause.startswith("unterminated"):
+            # The file can also stop inside an escape, which the json module blames instead.
+            if cause.startswith("unterminated") or ("escape" in cause and len(self.content) - offset < 7):
                 offset = len(self.content)
             self.syntax_error(offset, cause, number)
             end = self.next_entry(start)

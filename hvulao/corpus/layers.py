@@ -87,7 +87,7 @@ def read_layer_leniently(source: Source, name: LayerName) -> Layer:
 
 def _read_tagged(layer: Layer, content: str) -> None:
     if not content or content.isspace():
-        return
+        return None
     if layer.source.name.lower().endswith((".json", ".jsonl")) or _JSON.match(content):
         return read_json_layer(layer, content)
     conllu = column_reader.is_conllu(content)

@@ -177,8 +177,8 @@ def _absence_note(release: Release, split: AlignedSplit, sentences: list[Sentenc
     if sentences is None:
         return f"{name}: no rows, because it has no segmented or tagged sentences"
     if tagged is None:
-        missing = split.files.file_name("tagged")
-        return f"{name}: pos_tags are null, because the release has no {missing}" if release.root else None
+        cause = f"the release has no {split.files.file_name('tagged')}"
+        return f"{name}: pos_tags are null, because {cause}" if "tagged" in split.files.missing else None
     if flaw := unreadable_part(tagged):
         return f"{release.label(tagged.source)}:{flaw.line}: {flaw.message}; mend it to get the absent tags"
     if all(sentence.pos_tags is None for sentence in sentences):

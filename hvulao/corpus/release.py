@@ -1,12 +1,12 @@
 """The layout of a release: which file is which layer of which split."""
 
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from hvulao.errors import InputError
-from hvulao.files.reading import Source
+from hvulao.files.reading import Source, read_json
 
 LayerName = Literal["raw", "segmented", "tagged"]
 
@@ -24,6 +24,9 @@ UPSTREAM_NAMES: dict[str, dict[LayerName, tuple[str, ...]]] = {
         "tagged": ("testtag1k.json",),
     },
 }
+DESCRIPTION = "release.json"
+"""An optional file at the root, in which a release can say that a split has fewer than three layers."""
+
 SAMPLE = Path(__file__).with_name("sample")
 """A few dozen model-labelled sentences with planted faults. Never a stand-in for the corpus."""
 
@@ -35,7 +38,9 @@ class SplitFiles:
     name: str
     layers: dict[LayerName, Source]
     folder: Source | None = None
-    """None where the layers were named one by one, and so none of them can be said to be missing."""
+    """None where the layers were named one by one."""
+    missing: tuple[LayerName, ...] = ()
+    """The layers that the split should have and lacks."""
 
     def file_name(self, layer: LayerName) -> str:
         """What this split's layout calls `layer`, whether or not it is there."""
@@ -94,7 +99,7 @@ def open_release(path: str | Path) -> Release:
         for _ in range(3):
             if splits := _find_splits(root):
                 order = sorted(splits, key=lambda name: (_SPLIT_ORDER.get(name, 3), name))
-                return Release({name: splits[name] for name in order}, root)
+                return Release({name: _with_missing(splits[name], root) for name in order}, root)
             if len(inner := _subfolders(root)) != 1:
                 break
             root = inner[0]
@@ -105,6 +110,24 @@ def open_release(path: str | Path) -> Release:
     raise InputError(
         f"{path}: holds no release; expected upstream's Datatrain10k and Datatest1k, "
         "or <split>/raw.txt, segmented.txt and tagged.json"
+    )
+
+
+def _with_missing(split: SplitFiles, root: Source) -> SplitFiles:
+    expected = set(PLAIN_NAMES)
+    if (description := root / DESCRIPTION).is_file():
+        try:
+            declared = read_json(description).get("splits", {}).get(split.name, {})
+            expected = set(declared.get("layers", expected))
+        except (AttributeError, TypeError):
+            expected = set()
+        if not expected or not expected <= PLAIN_NAMES.keys():
+            raise InputError(
+                f'{description}: expected a list such as {{"splits": {{"{split.name}": '
+                '{"layers": ["raw", "segmented"]}}}; mend the file'
+            )
+    return replace(
+        split, missing=tuple(name for name in PLAIN_NAMES if name in expected - split.layers.keys())
     )
 
 

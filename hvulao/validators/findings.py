@@ -49,6 +49,10 @@ class Finding:
         identity = f"{self.rule}\0{self.split}\0{self.content}"
         return hashlib.sha256(identity.encode(errors="backslashreplace")).hexdigest()[:16]
 
+    def extra(self) -> dict[str, object]:
+        """Further keys for the JSON report."""
+        return {}
+
 
 @dataclass(frozen=True)
 class Report:

@@ -66,6 +66,8 @@ def _report(recorder: Recorder, layer: Layer, own: range, other: Layer, theirs: 
     elsewhere = there and f"{_named(other, there)} of {other.source.name}"
     quoted = f'"{shortened((here or there)[0].clean)}"'
     if not here:
+        if own.start >= len(layer.entries) and layer.cut_short:
+            return
         following = layer.entries[min(own.start, len(layer.entries) - 1)]
         where = "before this" if own.start < len(layer.entries) else "after this, the last"
         message = f"found no {layer.unit} for {elsewhere}, expected {quoted} {where} {layer.unit}"

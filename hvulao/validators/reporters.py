@@ -71,6 +71,7 @@ def as_json(report: Report) -> str:
                 "sentence": finding.sentence,
                 "sentence_id": finding.sentence_id,
                 "message": visible(finding.message),
+                **finding.extra(),
             }
         )
         for finding in report.findings

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hvulao.corpus.aligned import align_split
 from hvulao.corpus.locate import find_release
-from hvulao.corpus.release import PLAIN_NAMES, Release, SplitFiles
+from hvulao.corpus.release import Release, SplitFiles
 from hvulao.corpus.tagset import read_tagset
 from hvulao.errors import InputError
 from hvulao.files.collector import collector_paused
@@ -67,8 +67,8 @@ def validate(
 
 
 def _missing_layers(release: Release, files: SplitFiles) -> Iterator[Finding]:
-    for layer in PLAIN_NAMES:
-        if files.folder is not None and layer not in files.layers:
+    for layer in files.missing:
+        if files.folder is not None:
             file = release.label(files.folder / files.file_name(layer))
             message = f"found no {layer} layer for the {files.name} split, expected this file"
             yield Finding("missing-layer", "error", files.name, file, None, None, message, layer)
