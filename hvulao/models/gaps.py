@@ -47,6 +47,11 @@ _KINDS = kind_table()
 
 
 @compiled
+def _is_lao(kind: int) -> bool:
+    return Kind.LAO.value <= kind <= Kind.DEPENDENT.value
+
+
+@compiled
 def _mark(
     points: NDArray[np.uint32], kinds: NDArray[np.uint8], keep_spaces: bool
 ) -> tuple[NDArray[np.uint8], NDArray[np.uint32], NDArray[np.int64]]:
@@ -70,11 +75,15 @@ def _mark(
                 found += 2
             continue
         states[i] = _STATES[distance, left, kind]
-        if left == Kind.HYPHEN.value and states[i] == CUT and Kind.DIGIT.value <= kind != Kind.FOREIGN.value:
-            if states[last] == CUT and Kind.LAO.value <= kinds[points[before_last]] <= Kind.DEPENDENT.value:
-                states[last], states[i] = OPEN, TIED
+        if (
+            left == Kind.HYPHEN.value
+            and states[last] == states[i] == CUT
+            and _is_lao(kinds[points[before_last]])
+            and (_is_lao(kind) or kind == Kind.DIGIT.value)
+        ):
+            states[last], states[i] = OPEN, TIED
         if kind < Kind.LAO.value:
-            if not searching and (distance != _TIGHT or Kind.LAO.value <= left <= Kind.DEPENDENT.value):
+            if not searching and (distance != _TIGHT or _is_lao(left)):
                 start = i
             searching |= kind == Kind.SIGN.value or (start < i and left < Kind.LATIN.value <= kind)
         elif distance == _TIGHT and letters[last] == _HO:

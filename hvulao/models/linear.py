@@ -73,7 +73,7 @@ class LinearSegmenter:
 
 
 def _batches(lines: Iterable[str]) -> Iterator[str]:
-    """Lines joined by line feeds. One inside a line becomes a carriage return: a boundary, but no new line."""
+    """Lines joined by line feeds. One inside a line becomes a carriage return, which only parts tokens."""
     if isinstance(lines, str):
         raise InputError("expected a list of lines, found one string; use `segment` for one line")
     batch, size = [], 0

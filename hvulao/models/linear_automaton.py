@@ -8,6 +8,8 @@ from hvulao.models.gaps import OPEN_AT_SPACE
 from hvulao.models.linear_symbols import SYMBOLS, WINDOW, read_symbols
 from hvulao.models.linear_weights import LANES, LONGEST, SCALE, Weights, levels
 
+_WALKERS = 8
+
 
 def build(weights: Weights) -> tuple[NDArray[np.uint32], NDArray[np.int16]]:
     """Each node's next node for each symbol, and its weights merged with those of all its suffixes."""
@@ -25,7 +27,40 @@ def build(weights: Weights) -> tuple[NDArray[np.uint32], NDArray[np.int16]]:
         merged[level] += merged[suffixes[level]]
         above = level
     steps[above] = steps[suffixes[above]]
-    return steps.ravel(), merged.ravel()
+    return steps, merged
+
+
+@compiled
+def _walk(symbols: NDArray[np.uint8], steps: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """The node before each symbol, and after the last."""
+    nodes = np.zeros(len(symbols) + 1, np.uint32)
+    # Each step waits for memory, so a long text is walked from several places in turn, each from the root.
+    part = len(symbols) // _WALKERS if len(symbols) > _WALKERS * LONGEST * 2 else 0
+    for k in range(part):
+        for walker in range(_WALKERS):
+            at = np.uint32(walker * part + k)
+            nodes[at + 1] = steps[nodes[at], symbols[at]]
+    # A node depends on the last LONGEST symbols only, so that only these can be wrong.
+    for walker in range(1, _WALKERS + 1):
+        for k in range(
+            walker * part, walker * part + min(part, LONGEST) if walker < _WALKERS else len(symbols)
+        ):
+            nodes[k + 1] = steps[nodes[k], symbols[k]]
+    return nodes
+
+
+@compiled
+def _add_up(nodes: NDArray[np.uint32], merged: NDArray[np.int16]) -> NDArray[np.int16]:
+    """The sum of weights for each gap, `LONGEST` places along."""
+    sums = np.zeros(len(nodes) + LANES, np.int16)
+    # Additions that overlap wait for each other, hence the stride. With a constant in place of
+    # `merged.shape[1]`, LLVM vectorises the outer loop instead, which is thirty times slower.
+    for first in range(1, LANES + 1):
+        for k in range(first, len(nodes), LANES):
+            node = nodes[k]
+            for lane in range(merged.shape[1]):
+                sums[np.uint64(k + lane)] += merged[node, lane]
+    return sums
 
 
 @compiled
@@ -39,17 +74,12 @@ def score(
 ) -> NDArray[np.float32]:
     """The margin for a word starting at each character."""
     symbols, offsets = read_symbols(letters, states, table)
-    sums = np.zeros(len(symbols) + LANES, np.int16)
-    node = np.uint32(0)
-    for k in range(len(symbols)):
-        node = steps[np.uint64(node * SYMBOLS + symbols[k])]
-        for lane in range(LANES):
-            sums[np.uint64(k + lane)] += merged[np.uint64(node * LANES + lane)]
+    sums = _add_up(_walk(symbols, steps), merged)
     scores = np.zeros(len(letters), np.float32)
     for k in range(WINDOW, len(symbols) - WINDOW):
         i = offsets[k]
         if i >= 0:
-            total = np.int64(sums[k + LONGEST - 1])
+            total = np.int64(sums[k + LONGEST])
             if states[i] == OPEN_AT_SPACE:
                 for place in range(2 * WINDOW):
                     total += at_space[place, symbols[k - WINDOW + place]]

@@ -70,7 +70,7 @@ def _opener(folder: Path, openers: dict[str, tuple[str, str]], role: str) -> tup
 
 
 def segment_as_text(segmenter: Segmenter, lines: list[str]) -> str:
-    """The segmented layer for `lines`. A model that has `segment_as_text` need not make a string of each token."""
+    """The segmented layer for `lines`, from the model itself if it can skip making each token."""
     if direct := getattr(segmenter, "segment_as_text", None):
         return str(direct(lines))
     return "".join([" ".join(tokens) + "\n" for tokens in segmenter.segment_many(lines)])
