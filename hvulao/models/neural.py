@@ -1,0 +1,159 @@
+"""Segmenting and tagging with a fine-tuned transformer."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+
+from hvulao.errors import InputError
+from hvulao.lao.normalisation import ZERO_WIDTH, normalise
+from hvulao.models.decoding import Decoder
+from hvulao.models.linear import LinearSegmenter
+from hvulao.models.linear import load as load_linear
+from hvulao.models.manifest import read_manifest
+from hvulao.models.neural_files import open_transformer
+from hvulao.models.neural_networks import BEGIN, HEAD_FILE, INSIDE, CharacterNetwork, Inputs, PieceNetwork
+from hvulao.models.neural_windows import windows
+from hvulao.models.protocols import Span
+
+Floats = NDArray[np.float32]
+Item = TypeVar("Item")
+
+LINEAR_FOLDER = "linear"
+
+_LINES_AT_ONCE = 2048
+_PIECES_AT_ONCE = 1024
+_OUTPUTS_AT_ONCE = 16384
+_UNSEEN = re.compile(rf"[{ZERO_WIDTH}]|(?<!\S)\s")
+_SPACE = re.compile(r"\s")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_REMEDY = "copy the run's folder whole, or train it again"
+
+
+@dataclass(frozen=True)
+class Predictor:
+    network: PieceNetwork
+    tokenizer: Any
+
+    @torch.inference_mode()
+    def logits(self, texts: Sequence[str]) -> list[Floats]:
+        """For each text, a row for each character: NaN where the network has no output about it."""
+        texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
+        jobs = [
+            (self.network.inputs(texts[number], window), number, window.kept)
+            for number, parts in enumerate(windows(self.tokenizer, texts, self.network.window))
+            for window in parts
+        ]
+        results = [np.full((len(text), self.network.outputs), np.nan, np.float32) for text in texts]
+        for batch in _batches(jobs):
+            outputs = self.network(self.network.collate([inputs for inputs, _, _ in batch])).cpu().numpy()
+            for (inputs, number, kept), rows in zip(batch, outputs, strict=True):
+                wanted = np.flatnonzero((inputs.offsets >= kept.start) & (inputs.offsets < kept.stop))
+                results[number][inputs.offsets[wanted]] = rows[wanted]
+        return results
+
+
+def _batches(jobs: list[tuple[Inputs, int, range]]) -> Iterator[list[tuple[Inputs, int, range]]]:
+    batch: list[tuple[Inputs, int, range]] = []
+    widest = 0
+    for job in sorted(jobs, key=lambda job: job[0].length):
+        widest = max(widest, len(job[0].offsets))
+        if len(batch) * job[0].length > _PIECES_AT_ONCE or len(batch) * widest > _OUTPUTS_AT_ONCE:
+            yield batch
+            batch, widest = [], len(job[0].offsets)
+        batch.append(job)
+    if batch:
+        yield batch
+
+
+def _chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
+    stream = iter(items)
+    while chunk := list(islice(stream, _LINES_AT_ONCE)):
+        yield chunk
+
+
+@dataclass(frozen=True)
+class NeuralSegmenter:
+    predictor: Predictor
+    decoder: Decoder
+    linear: LinearSegmenter | None = None
+    linear_weight: float = 0.0
+
+    def gap_scores_many(self, lines: Sequence[str]) -> list[Floats]:
+        """For each character of each line, the margin for a word starting there."""
+        # The network has seen only text with single plain spaces and no zero-width characters.
+        texts = [_SPACE.sub(" ", _UNSEEN.sub("", line)) for line in lines]
+        results = []
+        for line, logits in zip(lines, self.predictor.logits(texts), strict=True):
+            seen = np.ones(len(line), bool)
+            seen[[match.start() for match in _UNSEEN.finditer(line)]] = False
+            scores = np.full(len(line), -np.inf, np.float32)
+            scores[seen] = np.nan_to_num(logits[:, BEGIN] - logits[:, INSIDE], nan=-np.inf)
+            if self.linear and self.linear_weight:
+                scores += self.linear_weight * self.linear.gap_scores(line)
+            results.append(scores)
+        return results
+
+    def spans(self, line: str) -> list[Span]:
+        return self.decoder.spans(line, self.gap_scores_many([line])[0])
+
+    def segment(self, line: str) -> list[str]:
+        return self.segment_many([line])[0]
+
+    def segment_many(self, lines: Iterable[str]) -> list[list[str]]:
+        return [
+            self.decoder.tokens(line, scores)
+            for chunk in _chunks(lines)
+            for line, scores in zip(chunk, self.gap_scores_many(chunk), strict=True)
+        ]
+
+
+@dataclass(frozen=True)
+class NeuralTagger:
+    predictor: Predictor
+
+    def tag(self, tokens: Sequence[str]) -> list[str]:
+        return self.tag_many([tokens])[0]
+
+    def tag_many(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
+        names = self.predictor.network.transformer.config.id2label
+        results = []
+        for chunk in _chunks(sentences):
+            # Each token has to stay one run of characters, so that a piece starts where it does.
+            clean = [["_".join(normalise(token).split()) or "_" for token in tokens] for tokens in chunk]
+            for words, logits in zip(clean, self.predictor.logits(list(map(" ".join, clean))), strict=True):
+                starts = list(accumulate((len(word) + 1 for word in words), initial=0))[:-1]
+                results.append([names[best] for best in logits[starts].argmax(-1).tolist()])
+        return results
+
+
+def _predictor(folder: Path, by_character: bool) -> Predictor:
+    transformer, tokenizer = open_transformer(str(folder), _REMEDY)
+    network = CharacterNetwork(transformer) if by_character else PieceNetwork(transformer)
+    if isinstance(network, CharacterNetwork):
+        try:
+            network.head.load_state_dict(load_file(folder / HEAD_FILE))
+        except (OSError, RuntimeError, SafetensorError):
+            raise InputError(f"{folder / HEAD_FILE}: missing or damaged; {_REMEDY}") from None
+    return Predictor(network.to("cuda" if torch.cuda.is_available() else "cpu").eval(), tokenizer)
+
+
+def load_segmenter(folder: Path, *, keep_spaces: bool = False, words: Iterable[str] = ()) -> NeuralSegmenter:
+    manifest, decoder = read_manifest(folder), Decoder(keep_spaces=keep_spaces, words=words)
+    if manifest["kind"] == "subword-segmenter":
+        return NeuralSegmenter(_predictor(folder, False), decoder)
+    if not isinstance(weight := manifest.get("linear_weight"), int | float):
+        raise InputError(f"{folder}: its manifest gives no linear_weight; {_REMEDY}")
+    return NeuralSegmenter(_predictor(folder, True), decoder, load_linear(folder / LINEAR_FOLDER), weight)
+
+
+def load_tagger(folder: Path) -> NeuralTagger:
+    return NeuralTagger(_predictor(folder, False))

@@ -1,0 +1,138 @@
+"""The three recipes that fine-tune a transformer."""
+
+import logging
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from safetensors import SafetensorError
+
+from hvulao.corpus.models import Sentence
+from hvulao.errors import InputError
+from hvulao.evaluation.scoring import evaluate
+from hvulao.models.decoding import Decoder
+from hvulao.models.manifest import write_manifest
+from hvulao.models.neural import LINEAR_FOLDER, NeuralSegmenter, NeuralTagger, Predictor
+from hvulao.models.neural_files import open_transformer, quietly
+from hvulao.models.neural_networks import HEAD_WIDTH, WORD_LABELS, CharacterNetwork, PieceNetwork
+from hvulao.training.devices import device_name
+from hvulao.training.examples import Labelled, examples, tag_labels, word_labels
+from hvulao.training.linear import train_linear
+from hvulao.training.loop import fit
+from hvulao.training.settings import Data, FineTuning, Trained
+
+logger = logging.getLogger(__name__)
+
+# The linear model's margins are on no fixed scale, so its weight is sought over a wide range.
+_LINEAR_WEIGHTS = (0.0, *(2.0**power for power in range(-8, 4)))
+
+
+@dataclass(frozen=True)
+class Job:
+    data: Data
+    settings: FineTuning
+    seed: int
+    accelerator: Accelerator
+    checkpoint: Path
+
+
+def subword_segmenter(job: Job) -> Trained:
+    predictor, record = _fine_tune(job, PieceNetwork, WORD_LABELS, word_labels)
+    segmenter = NeuralSegmenter(predictor, Decoder())
+
+    def without_rules(lines: Iterable[str]) -> list[list[str]]:
+        """As the authors decode: a word starts at each `B-WORD` and after each space, and nowhere else."""
+        lines, results = list(lines), []
+        for line, scores in zip(lines, segmenter.gap_scores_many(lines), strict=True):
+            cuts = [0, *(scores > 0).nonzero()[0].tolist(), len(line)]
+            results.append([word for start, end in pairwise(cuts) for word in line[start:end].split()])
+        return results
+
+    rivals = {"authors' decoding": without_rules}
+    return Trained(segmenter, _saver(predictor, "subword-segmenter"), rivals, record)
+
+
+def character_segmenter(job: Job) -> Trained:
+    predictor, record = _fine_tune(job, CharacterNetwork, tuple(map(str, range(HEAD_WIDTH))), word_labels)
+    alone = NeuralSegmenter(predictor, Decoder())
+    linear = train_linear(job.data.training, seed=job.seed)
+    texts, gold = [s.text for s in job.data.validation], [s.tokens for s in job.data.validation]
+    scores = list(zip(texts, alone.gap_scores_many(texts), map(linear.gap_scores, texts), strict=True))
+    f1 = {
+        weight: evaluate(gold, [alone.decoder.tokens(text, a + weight * b) for text, a, b in scores]).word.f1
+        for weight in _LINEAR_WEIGHTS
+    }
+    weight = max(f1, key=f1.__getitem__)
+    logger.info(
+        "validation F1 %.4f alone, %.4f with the linear model at weight %g", f1[0], f1[weight], weight
+    )
+
+    def save(folder: Path, **provenance: object) -> None:
+        (folder / LINEAR_FOLDER).mkdir()
+        linear.save(folder / LINEAR_FOLDER, **provenance)
+        _saver(predictor, "char-segmenter")(folder, linear_weight=weight, **provenance)
+
+    rivals = {"network alone": alone.segment_many, "linear alone": linear.segment_many}
+    return Trained(replace(alone, linear=linear, linear_weight=weight), save, rivals, record)
+
+
+def tagger(job: Job) -> Trained:
+    sentences = [*job.data.training, *job.data.validation]
+    tags = tuple(sorted({tag for sentence in sentences for tag in sentence.pos_tags or ()}))
+    predictor, record = _fine_tune(job, PieceNetwork, tags, lambda sentence: tag_labels(sentence, tags))
+    return Trained(NeuralTagger(predictor), _saver(predictor, "neural-tagger"), record=record)
+
+
+def _fine_tune(
+    job: Job, kind: type[PieceNetwork], labels: tuple[str, ...], label: Callable[[Sentence], Labelled]
+) -> tuple[Predictor, dict[str, Any]]:
+    accelerator, settings = job.accelerator, job.settings
+    torch.manual_seed(job.seed)
+    transformer, tokenizer = open_transformer(
+        settings.base_model,
+        "check the name and the network, or give --base-model a folder with the model in safetensors",
+        labels=labels,
+        layers=settings.layers,
+        # With dropout, a CPU has no fused attention, and PyTorch's fallback for it works in fp32.
+        attention="eager" if accelerator.device.type == "cpu" else None,
+    )
+    network = kind(transformer)
+    training, validation = (
+        examples(network, tokenizer, list(map(label, sentences)))
+        for sentences in (job.data.training, job.data.validation)
+    )
+    device, precision = device_name(accelerator), accelerator.mixed_precision.replace("no", "fp32")
+    logger.info("fine-tuning %s on %s in %s", settings.base_model, device, precision)
+    progress = fit(
+        network,
+        training,
+        validation,
+        settings,
+        seed=job.seed,
+        accelerator=accelerator,
+        checkpoint=job.checkpoint,
+    )
+    record = {
+        "device": device,
+        "precision": precision,
+        "processes": accelerator.num_processes,
+        "fine_tuning": asdict(progress) | {"best_epoch": progress.best_epoch(settings.best_by)},
+    }
+    return Predictor(network, tokenizer), record
+
+
+def _saver(predictor: Predictor, kind: str) -> Callable[..., None]:
+    def save(folder: Path, **provenance: object) -> None:
+        try:
+            with quietly():
+                predictor.network.save(folder)
+                predictor.tokenizer.save_pretrained(folder)
+        except SafetensorError as error:
+            raise InputError(f"the model cannot be written ({error}); free some disk and run again") from None
+        write_manifest(folder, kind, **provenance)
+
+    return save
