@@ -1,6 +1,7 @@
 """A split as one Parquet file."""
 
 import hashlib
+import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -33,17 +34,24 @@ def shard_path(split: str, content: str) -> str:
     return f"data/{split}-hvulao-{content}.parquet"
 
 
-def features(tagset: Tagset) -> Any:
-    """The columns as `datasets.Features`."""
-    from datasets import ClassLabel, Features, List, Value
+def _schema(tagset: Tagset) -> Any:
+    """The columns in Arrow's types, with the metadata from which `datasets` gets the tags' names.
 
-    kinds = {}
+    `datasets.Features` would give the same, but importing it takes as long as the rest of an export.
+    """
+    import pyarrow as pa
+
+    fields, features = [], {}
     for column in COLUMNS:
-        kind = ClassLabel(names=list(tagset)) if column.dtype == TAG else Value(column.dtype)
+        feature: dict[str, Any] = {"_type": "Value", "dtype": column.dtype}
+        if column.dtype == TAG:
+            feature = {"_type": "ClassLabel", "names": tagset}
+        kind = pa.type_for_alias(feature.get("dtype", "int64"))
         for _ in range(column.depth):
-            kind = List(kind)
-        kinds[column.name] = kind
-    return Features(kinds)
+            kind, feature = pa.list_(kind), {"_type": "List", "feature": feature}
+        fields.append((column.name, kind))
+        features[column.name] = feature
+    return pa.schema(fields, {"huggingface": json.dumps({"info": {"features": features}})})
 
 
 def write_shard(target: Path, sentences: Sequence[Sentence], tagset: Tagset) -> None:
@@ -51,7 +59,7 @@ def write_shard(target: Path, sentences: Sequence[Sentence], tagset: Tagset) -> 
     import pyarrow.parquet as pq
 
     # Without an explicit schema, a split with no tags would get a column of type null, which does not load.
-    schema = features(tagset).arrow_schema
+    schema = _schema(tagset)
     numbers = {tag: number for number, tag in enumerate(tagset)}
     with target.open("wb") as stream, pq.ParquetWriter(stream, schema, compression="zstd") as writer:
         for start in range(0, len(sentences), _ROWS_IN_GROUP):

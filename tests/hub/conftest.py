@@ -1,10 +1,10 @@
-import json
 import os
 import subprocess
 import sys
 
 import pytest
 
+from tests import releases
 from tests.hub.loopback import CLOSED, GUARD, loopback_only
 
 TRAIN = ["ຂ້ອຍ/PRS ຮັກ/V ພາສາ/N ລາວ/N", "ລາວ/PRS ໄປ/V ຕະຫຼາດ/N ./PUNCT", "ມື້ນີ້/N ຝົນ/N ຕົກ/V"]
@@ -34,15 +34,8 @@ def write_split(tmp_path):
     """Write one split of the release in `tmp_path / "release"`, from lines of word/TAG."""
 
     def write(name, lines, tagged=True):
-        folder = tmp_path / "release" / name
-        folder.mkdir(parents=True, exist_ok=True)
-        pairs = [[token.rsplit("/", 1) for token in line.split()] for line in lines]
-        for file, gap in (("raw.txt", ""), ("segmented.txt", " ")):
-            (folder / file).write_text("".join(gap.join(w for w, _ in s) + "\n" for s in pairs), "utf-8")
-        if tagged:
-            entries = [[{"word": word, "label": tag} for word, tag in sentence] for sentence in pairs]
-            (folder / "tagged.json").write_text(json.dumps(entries), "utf-8")
-        return folder.parent
+        layers = ("raw", "segmented", "tagged") if tagged else ("raw", "segmented")
+        return releases.write_split(tmp_path / "release" / name, releases.split_of(*lines), layers)
 
     return write
 

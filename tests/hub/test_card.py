@@ -3,6 +3,7 @@ from pathlib import Path
 
 import datasets
 import mlcroissant
+import pyarrow.parquet as pq
 import pytest
 from huggingface_hub import DatasetCard
 from markdown_it import MarkdownIt
@@ -11,7 +12,6 @@ from hvulao.corpus.tagset import TAGS
 from hvulao.hub.card import TEMPLATE
 from hvulao.hub.columns import COLUMNS
 from hvulao.hub.export import FORMATS
-from hvulao.hub.shards import features
 
 COMMITTED = Path(__file__).parents[2] / "dataset_card.md"
 
@@ -37,12 +37,15 @@ def test_the_committed_card_has_the_templates_words():
     assert [line for line in [*lines, *(c.meaning for c in COLUMNS)] if line not in card] == []
 
 
-def test_the_hub_can_read_the_committed_metadata():
+def test_the_hub_can_read_the_committed_metadata(cli, release):
     metadata = DatasetCard.load(COMMITTED).data
     assert (metadata.language, metadata.license) == (["lo"], "cc-by-4.0")
     assert (metadata.task_categories, metadata.size_categories) == (["token-classification"], ["10K<n<100K"])
     info = datasets.info.DatasetInfosDict.from_dataset_card_data(metadata)["default"]
-    assert info.features == features(TAGS)
+    assert info.features["pos_tags"].feature.names == list(TAGS)
+    cli("export", release, "-o", "out")
+    for shard in sorted(Path("out/data").iterdir()):
+        assert datasets.Features.from_arrow_schema(pq.read_schema(shard)) == info.features
     assert {name: split.num_examples for name, split in info.splits.items()} == {"train": 10000, "test": 1000}
 
 

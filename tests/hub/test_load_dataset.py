@@ -139,7 +139,7 @@ def test_a_badly_damaged_train_json_loses_only_the_damaged_tags(write_split):
 def test_a_train_json_that_is_cut_short_does_not_stop_loading(write_split):
     release = write_split("train", ["ແມວ/N ນອນ/V", "ໝາ/N ແລ່ນ/V ໄວ/ADV"])
     file = release / "train/tagged.json"
-    file.write_bytes(file.read_bytes()[:-20])
+    file.write_bytes(file.read_bytes().rpartition(b"ADV")[0])
     assert named_tags(hvulao.load_dataset(release, split="train")) == [["N", "V"], None]
 
 
