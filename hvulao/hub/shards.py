@@ -37,7 +37,7 @@ def shard_path(split: str, content: str) -> str:
 def _schema(tagset: Tagset) -> Any:
     """The columns in Arrow's types, with the metadata from which `datasets` gets the tags' names.
 
-    `datasets.Features` would give the same, but importing it takes as long as the rest of an export.
+    `datasets.Features` would give the same, but importing it makes an export a third slower.
     """
     import pyarrow as pa
 
