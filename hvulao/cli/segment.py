@@ -29,18 +29,24 @@ def command(
     from hvulao.files.escaping import visible
     from hvulao.files.reading import read_lines, stream_lines
     from hvulao.files.writing import atomic_file
+    from hvulao.models.compiling import WORTH_COMPILING, interpreted
     from hvulao.models.loading import load_segmenter, segment_as_text
 
     inputs = [source, words, *(Path(model).glob("*") if model else ())]
     with ExitStack() as stack:
         stream = stack.enter_context(source.open("rb")) if source else sys.stdin.buffer
         sink = stack.enter_context(atomic_file(output, inputs)) if output else sys.stdout.buffer
-        segmenter = load_segmenter(model, keep_spaces=keep_spaces, words=read_lines(words) if words else ())
+        listed = read_lines(words) if words else []
+        work = sum(map(len, listed))
+        with interpreted(model is None and work < WORTH_COMPILING):
+            segmenter = load_segmenter(model, keep_spaces=keep_spaces, words=listed)
         on_terminal = sink.isatty()
         if sys.stderr.isatty() and not on_terminal and not stream.isatty():
             stream = _with_progress(stream, source, stack)
         for lines in stream_lines(stream, source or "standard input"):
-            text = segment_as_text(segmenter, lines)
+            work += len(lines) + sum(map(len, lines))
+            with interpreted(work < WORTH_COMPILING):
+                text = segment_as_text(segmenter, lines)
             sink.write(("\n".join(map(visible, text.split("\n"))) if on_terminal else text).encode())
             sink.flush()
 

@@ -5,6 +5,9 @@ import regex
 from hvulao.lao.characters import LAO_LETTERS, PICTOGRAPHS
 from hvulao.lao.normalisation import ZERO_WIDTH
 
+BEFORE_LAO = "/=#@"
+"""Lao letters are part of a run only from one of these on."""
+
 _WORD = r"[\p{Latin}\d][\p{Latin}\d\u0300-\u036f]*+"
 # What comes before an `@` or a domain's ending has a bound, which keeps the search linear.
 _HOST = r"(?:[A-Za-z0-9-]{1,63}+\.){1,6}"
@@ -20,7 +23,7 @@ _EMOJI = rf"\p{{Regional_Indicator}}{{2}}|{_PICTOGRAPH}(?:\u200d{_PICTOGRAPH})*+
 
 _PATTERNS = {
     "email": rf"[A-Za-z0-9][A-Za-z0-9._%+-]{{0,63}}+@{_HOST}[A-Za-z]{{2,}}",
-    "url": rf"(?i:(?:https?|ftp)://|www\.)(?=\w){_REST_OF_URL}"
+    "url": rf"(?i:(?:https?|ftp)://|www\.)(?=[A-Za-z0-9]){_REST_OF_URL}"
     rf"|{_HOST}(?:{_ENDINGS})(?![A-Za-z0-9])(?::\d+)?(?:/{_REST_OF_URL})?",
     "hashtag": rf"#(?:{_WORD}(?:_++{_WORD})*+|[{LAO_LETTERS}][\p{{Latin}}\d{LAO_LETTERS}_]*+)",
     "mention": rf"@(?:{_WORD}(?:[._]++{_WORD})*+|[{LAO_LETTERS}]++)",

@@ -54,7 +54,7 @@ def spans_of(gaps: Gaps, scores: NDArray[np.float32]) -> list[Span]:
 
 def spaced(gaps: Gaps, scores: NDArray[np.float32]) -> str:
     """The tokens with one space between them, and each line feed where it was."""
-    return text_of(_write(gaps.points, gaps.states, scores))
+    return text_of(write_tokens(gaps.points, gaps.states, scores))
 
 
 @compiled
@@ -76,7 +76,7 @@ def _edges(states: NDArray[np.uint8], scores: NDArray[np.float32]) -> NDArray[np
 
 
 @compiled
-def _write(
+def write_tokens(
     points: NDArray[np.uint32], states: NDArray[np.uint8], scores: NDArray[np.float32]
 ) -> NDArray[np.uint32]:
     out, size, in_line, starts = np.empty(2 * len(points), np.uint32), 0, False, False

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hvulao.errors import InputError
-from hvulao.models import linear_automaton
-from hvulao.models.decoding import Decoder, spaced, spans_of
+from hvulao.lao.characters import text_of
+from hvulao.models.decoding import Decoder, spans_of
 from hvulao.models.gaps import CUT, DROPPED, OPEN, TIED, Gaps
-from hvulao.models.linear_symbols import SYMBOL_TABLE
+from hvulao.models.linear_automaton import build, score, score_and_write
 from hvulao.models.linear_weights import Weights, read_weights, write_weights
 from hvulao.models.manifest import write_manifest
 from hvulao.models.protocols import Span
@@ -30,16 +30,18 @@ class LinearSegmenter:
     def __init__(self, weights: Weights, decoder: Decoder | None = None) -> None:
         self.weights = weights
         self.decoder = decoder or Decoder()
-        self._steps, self._merged = linear_automaton.build(weights)
+        self._tables = (*build(weights), weights.at_space)
 
     def __reduce__(self) -> tuple[type["LinearSegmenter"], tuple[Weights, Decoder]]:
         return LinearSegmenter, (self.weights, self.decoder)
 
     def _score(self, text: str) -> tuple[Gaps, NDArray[np.float32]]:
         gaps = self.decoder.gaps(text)
-        return gaps, linear_automaton.score(
-            gaps.letters, gaps.states, SYMBOL_TABLE, self._steps, self._merged, self.weights.at_space
-        )
+        return gaps, score(gaps.letters, gaps.states, *self._tables)
+
+    def _spaced(self, text: str) -> str:
+        points, states, letters = self.decoder.gaps(text)
+        return text_of(score_and_write(points, letters, states, *self._tables))
 
     def gap_scores(self, line: str) -> NDArray[np.float32]:
         """For each character, the margin for a word starting there: `±CERTAIN` where the rules decide."""
@@ -55,17 +57,17 @@ class LinearSegmenter:
         return spans_of(*self._score(line))
 
     def segment(self, line: str) -> list[str]:
-        return spaced(*self._score(line)).split()
+        return self._spaced(line).split()
 
     def segment_many(self, lines: Iterable[str]) -> list[list[str]]:
         segmented: list[list[str]] = []
         for batch in _batches(lines):
-            segmented += [line.split(" ") if line else [] for line in spaced(*self._score(batch)).split("\n")]
+            segmented += [line.split(" ") if line else [] for line in self._spaced(batch).split("\n")]
         return segmented
 
     def segment_as_text(self, lines: Iterable[str]) -> str:
         """A line of text for each of `lines`, with one space between its tokens."""
-        return "".join([spaced(*self._score(batch)) + "\n" for batch in _batches(lines)])
+        return "".join([self._spaced(batch) + "\n" for batch in _batches(lines)])
 
     def save(self, folder: str | os.PathLike[str], **provenance: object) -> None:
         write_weights(self.weights, Path(folder))

@@ -4,17 +4,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hvulao.models.compiling import compiled
+from hvulao.models.decoding import write_tokens
 from hvulao.models.gaps import OPEN_AT_SPACE
 from hvulao.models.linear_symbols import SYMBOLS, WINDOW, read_symbols
 from hvulao.models.linear_weights import LANES, LONGEST, SCALE, Weights, levels
 
+Steps = NDArray[np.uint16] | NDArray[np.uint32]
+
 _WALKERS = 8
+_CACHE_LINE = 64
 
 
-def build(weights: Weights) -> tuple[NDArray[np.uint32], NDArray[np.int16]]:
+def build(weights: Weights) -> tuple[Steps, NDArray[np.int16]]:
     """Each node's next node for each symbol, and its weights merged with those of all its suffixes."""
     nodes = len(weights.edges) + 1
-    steps, merged = np.zeros((nodes, SYMBOLS), np.uint32), np.zeros((nodes, LANES), np.int16)
+    steps: Steps = np.zeros((nodes, SYMBOLS), np.uint16 if nodes <= 2**16 else np.uint32)
+    memory = np.zeros((nodes + 1) * LANES, np.int16)
+    merged = memory[-memory.ctypes.data % _CACHE_LINE // memory.itemsize :][: nodes * LANES].reshape(
+        nodes, LANES
+    )
     merged.flat[weights.cells] = weights.values
     suffixes = np.zeros(nodes, np.uint32)
     # A node's longest suffix is on an earlier level, so that a whole level can be done at once.
@@ -31,7 +39,7 @@ def build(weights: Weights) -> tuple[NDArray[np.uint32], NDArray[np.int16]]:
 
 
 @compiled
-def _walk(symbols: NDArray[np.uint8], steps: NDArray[np.uint32]) -> NDArray[np.uint32]:
+def _walk(symbols: NDArray[np.uint8], steps: Steps) -> NDArray[np.uint32]:
     """The node before each symbol, and after the last."""
     nodes = np.zeros(len(symbols) + 1, np.uint32)
     # Each step waits for memory, so a long text is walked from several places in turn, each from the root.
@@ -67,13 +75,12 @@ def _add_up(nodes: NDArray[np.uint32], merged: NDArray[np.int16]) -> NDArray[np.
 def score(
     letters: NDArray[np.uint32],
     states: NDArray[np.uint8],
-    table: NDArray[np.uint8],
-    steps: NDArray[np.uint32],
+    steps: Steps,
     merged: NDArray[np.int16],
     at_space: NDArray[np.int16],
 ) -> NDArray[np.float32]:
     """The margin for a word starting at each character."""
-    symbols, offsets = read_symbols(letters, states, table)
+    symbols, offsets = read_symbols(letters, states)
     sums = _add_up(_walk(symbols, steps), merged)
     scores = np.zeros(len(letters), np.float32)
     for k in range(WINDOW, len(symbols) - WINDOW):
@@ -85,3 +92,16 @@ def score(
                     total += at_space[place, symbols[k - WINDOW + place]]
             scores[i] = total / SCALE
     return scores
+
+
+@compiled
+def score_and_write(
+    points: NDArray[np.uint32],
+    letters: NDArray[np.uint32],
+    states: NDArray[np.uint8],
+    steps: Steps,
+    merged: NDArray[np.int16],
+    at_space: NDArray[np.int16],
+) -> NDArray[np.uint32]:
+    """Both in one call, because on one sentence a call from Python costs as much as the work."""
+    return write_tokens(points, states, score(letters, states, steps, merged, at_space))

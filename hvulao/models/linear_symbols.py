@@ -26,19 +26,22 @@ def _symbol_table() -> NDArray[np.uint8]:
     return table
 
 
-SYMBOL_TABLE = _symbol_table()
+_TABLE = _symbol_table()
 
 
 @compiled
 def read_symbols(
-    letters: NDArray[np.uint32], states: NDArray[np.uint8], table: NDArray[np.uint8]
+    letters: NDArray[np.uint32], states: NDArray[np.uint8]
 ) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
     """The symbols, and the offset in the text of each. A window of `EDGE`, at offset -1, parts the lines."""
-    room = len(letters) + WINDOW * (2 + np.count_nonzero(states == LINE_END))
-    symbols, offsets, size = np.zeros(room, np.uint8), np.full(room, -1, np.int32), WINDOW
+    room = 2 * WINDOW
+    for state in states:
+        room += WINDOW if state == LINE_END else 1
+    symbols, offsets, size = np.zeros(room, np.uint8), np.empty(room, np.int32), WINDOW
+    offsets[:] = -1
     for i in range(len(letters)):
         if letters[i]:
-            symbols[size], offsets[size] = table[min(letters[i], len(table) - 1)], i
+            symbols[size], offsets[size] = _TABLE[min(letters[i], len(_TABLE) - 1)], i
             size += 1
         elif states[i] == LINE_END:
             size += WINDOW

@@ -55,7 +55,7 @@ def _force(
             if states[i] == LINE_END or (k > start and states[i] == CUT_AT_SPACE):
                 break
             if letters[i]:
-                edge = node << 21 | letters[i]
+                edge = node << 21 | np.int64(letters[i])
                 place = np.searchsorted(edges, edge)
                 if place == len(edges) or edges[place] != edge:
                     break

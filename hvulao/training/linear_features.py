@@ -14,7 +14,7 @@ from hvulao.corpus.models import Sentence
 from hvulao.errors import DataError
 from hvulao.lao.normalisation import content_key
 from hvulao.models.gaps import CUT, OPEN, OPEN_AT_SPACE, find_gaps
-from hvulao.models.linear_symbols import EDGE, FIRST_LAO, SYMBOL_TABLE, SYMBOLS, WINDOW, read_symbols
+from hvulao.models.linear_symbols import EDGE, FIRST_LAO, SYMBOLS, WINDOW, read_symbols
 from hvulao.models.linear_weights import LANES, LONGEST, MAX_NODES, levels
 
 Integers = NDArray[np.integer[Any]]
@@ -72,7 +72,7 @@ def examples_of(sentences: Sequence[Sentence]) -> Examples:
         folds[at : at + len(sentence.text)] = zlib.crc32(content_key(sentence.text).encode()) % FOLDS
         at += len(sentence.text) + 1
     gaps = find_gaps(text)
-    symbols, offsets = read_symbols(gaps.letters, gaps.states, SYMBOL_TABLE)
+    symbols, offsets = read_symbols(gaps.letters, gaps.states)
     return Examples(
         symbols, np.append(gaps.states, CUT)[offsets], cuts[offsets] | (offsets < 0), folds[offsets]
     )
@@ -84,7 +84,7 @@ def _lao_words(words: Iterable[bytes]) -> set[bytes]:
 
 def _spell(words: Iterable[str]) -> set[bytes]:
     gaps = find_gaps("\n".join(words))
-    return _lao_words(read_symbols(gaps.letters, gaps.states, SYMBOL_TABLE)[0].tobytes().split(bytes([EDGE])))
+    return _lao_words(read_symbols(gaps.letters, gaps.states)[0].tobytes().split(bytes([EDGE])))
 
 
 def _trie(patterns: set[bytes]) -> tuple[dict[bytes, int], NDArray[np.int32]]:
