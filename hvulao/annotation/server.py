@@ -1,0 +1,214 @@
+"""The review server: the page, and the JSON routes that it calls."""
+
+import logging
+import re
+import socket
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import uvicorn
+from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
+from pydantic import BaseModel, Field
+
+from hvulao.annotation import adjudication, people, review, views
+from hvulao.annotation.gate import Gate, is_loopback
+from hvulao.annotation.labelling import Labelling
+from hvulao.annotation.people import Person, Queue
+from hvulao.annotation.project import ConflictError, Project, set_setting
+from hvulao.annotation.review import ReviewState
+from hvulao.errors import DataError, HvulaoError, InputError
+
+log = logging.getLogger(__name__)
+
+PAGE = Path(__file__).with_name("page")
+HOW_TO_ENTER = (
+    "Open your private link to get in. The project's owner makes one with `hvulao annotate invite`.\n"
+)
+
+_MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+Number = Annotated[int, Field(ge=0, lt=2**53)]
+Comment = Annotated[str, Field(max_length=2000)]
+
+
+class Save(BaseModel):
+    revision: Number
+    labelling: Labelling
+    state: ReviewState
+    comment: Comment = ""
+
+
+class Decision(BaseModel):
+    revision: Number
+    labelling: Labelling | None
+    comment: Comment = ""
+
+
+async def _project(request: Request) -> Project:
+    project: Project = request.app.state.project
+    return project
+
+
+Open = Annotated[Project, Depends(_project)]
+
+
+def _cookie(project: Project) -> str:
+    # Browsers share cookies between ports, so two projects on one machine need two names.
+    return f"hvulao-{project.identifier}"
+
+
+def _person(request: Request, project: Open) -> Person:
+    if person := people.holder_of(project, request.cookies.get(_cookie(project), "")):
+        return person
+    raise HTTPException(401, HOW_TO_ENTER)
+
+
+Member = Annotated[Person, Depends(_person)]
+
+
+async def _adjudicator(person: Member) -> Person:
+    if person.role != "adjudicator":
+        raise HTTPException(403, "Only an adjudicator sees and settles disputes.\n")
+    return person
+
+
+Adjudicator = Annotated[Person, Depends(_adjudicator)]
+
+_routes = APIRouter()
+
+
+@_routes.get("/enter/{key}")
+def enter(key: str, request: Request, project: Open) -> Response:
+    if people.holder_of(project, key) is None:
+        raise HTTPException(401, f"This link is not valid. {HOW_TO_ENTER}")
+    response = RedirectResponse("/", 303)
+    secure = request.url.scheme == "https"
+    response.set_cookie(
+        _cookie(project), key, max_age=90 * 86400, httponly=True, samesite="lax", secure=secure
+    )
+    return response
+
+
+@_routes.get("/api/me")
+def me(person: Member, project: Open) -> Response:
+    return JSONResponse(views.person_view(project, person))
+
+
+@_routes.put("/api/me/queue")
+def choose_queue(queue: Annotated[Queue, Body(embed=True)], person: Member, project: Open) -> None:
+    people.choose_queue(project, person, queue)
+
+
+@_routes.post("/api/reviews/next")
+def next_review(person: Member, project: Open) -> Response:
+    found = review.next_review(project, person)
+    return JSONResponse(found and views.review_view(project, person, found))
+
+
+@_routes.get("/api/reviews/earlier")
+def earlier_review(person: Member, project: Open, before: Number = 0) -> Response:
+    found = review.earlier_review(project, person, before)
+    return JSONResponse(found and views.review_view(project, person, found))
+
+
+@_routes.put("/api/reviews/{number}")
+def save_review(number: Number, save: Save, person: Member, project: Open) -> Response:
+    revision = review.save_review(
+        project, person, number, save.revision, save.labelling, save.state, save.comment
+    )
+    return JSONResponse({"revision": revision})
+
+
+@_routes.post("/api/sentences/{number}/advice")
+def advice(number: Number, labelling: Labelling, _: Member, project: Open) -> Response:
+    return JSONResponse(views.advice(project, number, labelling))
+
+
+@_routes.post("/api/disputes/next")
+def next_dispute(_: Adjudicator, project: Open, after: Number = 0) -> Response:
+    found = adjudication.next_dispute(project, after)
+    return JSONResponse(found and views.dispute_view(project, found))
+
+
+@_routes.get("/api/disputes/earlier")
+def earlier_dispute(_: Adjudicator, project: Open, before: Number = 0) -> Response:
+    found = adjudication.earlier_dispute(project, before)
+    return JSONResponse(found and views.dispute_view(project, found))
+
+
+@_routes.put("/api/disputes/{number}")
+def decide(number: Number, decision: Decision, person: Adjudicator, project: Open) -> None:
+    adjudication.decide(project, person, number, decision.revision, decision.labelling, decision.comment)
+
+
+@_routes.get("/{name:path}")
+def page(name: str, _: Member) -> Response:
+    path = {path.name: path for path in PAGE.iterdir()}.get(name or "index.html")
+    if path is None:
+        raise HTTPException(404, "There is no such page.\n")
+    return FileResponse(path, media_type=_MEDIA_TYPES[path.suffix])
+
+
+def _explain(_: Request, error: Exception) -> Response:
+    match error:
+        case HTTPException():
+            return PlainTextResponse(error.detail, error.status_code)
+        case RequestValidationError():
+            return PlainTextResponse(f"malformed request: {error.errors()[0]['msg']}", 422)
+        case ConflictError():
+            return JSONResponse({"message": str(error), "revision": error.revision}, 409)
+    return PlainTextResponse(str(error), 422 if isinstance(error, DataError) else 503)
+
+
+def create_app(project: Project, public_urls: Iterable[str] = ()) -> FastAPI:
+    """The application. It answers under loopback names, and under those of `public_urls`."""
+    app = FastAPI(openapi_url=None)
+    app.state.project = project
+    app.include_router(_routes)
+    app.add_middleware(Gate, public_urls=public_urls)
+    for kind in (HTTPException, RequestValidationError, HvulaoError):
+        app.add_exception_handler(kind, _explain)
+    return app
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port first, so that a link is printed only when it will work."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise InputError(f"cannot listen on {host}:{port} ({error.strerror}); try another --port") from None
+    # asyncio sets this only on sockets that it opened, and without it each answer waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def publish_address(project: Project, listener: socket.socket, url: str | None) -> str:
+    """The address that links start with. It is recorded for the invitations that follow."""
+    host, port = listener.getsockname()[:2]
+    if url is None:
+        if not is_loopback(host):
+            raise InputError(f"other machines can reach {host}; say with --url what address people will open")
+        url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    if not re.fullmatch(
+        r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?", url := url.rstrip("/").lower(), re.ASCII
+    ):
+        raise InputError(f"{url}: expected an address with no path, such as https://annotate.example.org")
+    if not is_loopback(host) and url.startswith("http:"):
+        log.warning("links and text will cross the network unencrypted; put an HTTPS proxy in front")
+    with project.writing() as db:
+        set_setting(db, "address", url)
+        if missing := db.execute("SELECT count(*) FROM sentences WHERE proposal IS NULL").fetchone()[0]:
+            log.warning(
+                "%d sentences stay out of the queue until you run `hvulao annotate pre-annotate`", missing
+            )
+    return url
+
+
+def serve(project: Project, listener: socket.socket, url: str) -> None:
+    # An access log would hold the private links.
+    config = uvicorn.Config(create_app(project, [url]), log_level="warning", access_log=False, ws="none")
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,77 @@
+import json
+
+from hvulao.annotation import adjudication, views
+from hvulao.validators.validation import validate
+from tests.annotation.team import COFFEE, LOVE, WEATHER, cut, member, new_project, read_next
+
+TAGGED = cut("ຂ້ອຍ/PRS|ຮັກ/V|ພາສາ/N|ລາວ/N|./PUNCT")
+
+
+def records(folder):
+    return [json.loads(line) for line in (folder / "provenance.jsonl").read_text("utf-8").splitlines()]
+
+
+def test_only_accepted_sentences_are_written_with_their_provenance(cli, tmp_path):
+    project, out = new_project(tmp_path, [LOVE, COFFEE, WEATHER]), tmp_path / "out"
+    assert "no sentence is accepted yet" in cli("annotate", "export", project.folder, "-o", out).err
+    person = member(project)
+    read_next(project, person, TAGGED)
+    read_next(project, person, state="flagged", comment="=what is this?")
+    assert "left out 1 with the adjudicator" in cli("annotate", "export", project.folder, "-o", out).err
+
+    assert (out / "train" / "segmented.txt").read_text("utf-8") == "ຂ້ອຍ ຮັກ ພາສາ ລາວ .\n"
+    assert validate(out).findings == []
+    [record] = records(out)
+    assert (record["id"], record["source"], record["source_line"]) == ("train-0001", "raw.txt", 1)
+    assert (record["reviews"][0]["by"], record["edits"]["tags"]) == ("annotator-1", 5)
+
+    judge = member(project, "adjudicator-1", "adjudicator")
+    adjudication.decide(project, judge, 2, views.dispute_view(project, 2)["revision"], None, "a\nfragment")
+    assert cli("annotate", "export", project.folder, "-o", out).status == 0
+    header, row = (line.split("\t") for line in (out / "decisions.tsv").read_text("utf-8").splitlines())
+    logged = dict(zip(header, row, strict=True))
+    assert (logged["outcome"], logged["flag_1"], logged["text"]) == ("discarded", "'=what is this?", COFFEE)
+
+
+def test_a_release_without_tags_or_with_some_is_valid_too(cli, tmp_path):
+    project, out = new_project(tmp_path, ["ນັກຮຽນກຳ ລັງໄປ Da Nang", LOVE]), tmp_path / "out"
+    person = member(project)
+    read_next(project, person, cut("ນັກຮຽນ/N|ກຳ ລັງ|ໄປ |Da Nang"))
+    cli("annotate", "export", project.folder, "-o", out)
+    assert (out / "train" / "segmented.txt").read_text("utf-8") == "ນັກຮຽນ ກຳລັງ ໄປ Da_Nang\n"
+    assert records(out)[0]["partial_tags"] == ["N", None, None, None]
+    assert validate(out).ok
+
+    read_next(project, person, TAGGED)
+    cli("annotate", "export", project.folder, "-o", out)
+    assert [record["id"] for record in records(out)] == ["train-0001", "train_untagged-0001"]
+    assert validate(out).ok
+
+
+def test_a_single_reading_of_two_is_written_only_on_request(cli, tmp_path):
+    project = new_project(tmp_path, [LOVE], double=1)
+    read_next(project, member(project), TAGGED)
+    result = cli("annotate", "export", project.folder, "-o", tmp_path / "out")
+    assert (result.status, "--include awaiting" in result.err) == (1, True)
+    assert (
+        cli("annotate", "export", project.folder, "-o", tmp_path / "out", "--include", "awaiting").status == 0
+    )
+
+
+def test_an_export_replaces_nothing_but_an_export(cli, tmp_path):
+    project, out = new_project(tmp_path, [LOVE]), tmp_path / "out"
+    read_next(project, member(project), TAGGED)
+    cli("annotate", "export", project.folder, "-o", out)
+    (out / "train" / "notes.txt").write_text("mine")
+    for target in (out, project.folder, tmp_path):
+        assert cli("annotate", "export", project.folder, "-o", target).status == 2
+    assert (out / "train" / "notes.txt").exists()
+
+
+def test_the_real_test_split_goes_round_without_an_error(cli, tmp_path, data):
+    release = data / "release" / "Datatest1k"
+    assert not validate(release).ok
+    cli("annotate", "init", tmp_path / "p", "--release", release)
+    cli("annotate", "export", tmp_path / "p", "-o", tmp_path / "out", "--include", "release")
+    assert validate(tmp_path / "out").ok
+    assert len(records(tmp_path / "out")) > 800
