@@ -1,5 +1,6 @@
 """Timing whole processes, and making releases of any size to time them on."""
 
+import os
 import random
 import subprocess
 import sys
@@ -11,6 +12,9 @@ from hvulao.corpus.release import open_release
 from tests.releases import Split, write_split
 
 BIN = Path(sys.executable).parent
+
+# An installed package has its bytecode, so an editable one must be allowed to keep it.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 class Timing(NamedTuple):

@@ -36,9 +36,7 @@ def main(source):
         ("hvulao-validate", 10 * len(sentences), large),
     ):
         print(f"{name:<22}{size:>8,} sentences {timing.seconds:6.2f} s {timing.mebibytes:5.0f} MiB")
-    print(
-        f"{peer.seconds / ours.seconds:.1f}x the peer; ten times the size takes {large.seconds / ours.seconds:.1f}x"
-    )
+    print(f"{peer.seconds / ours.seconds:.1f}x as fast as the peer")
 
 
 if __name__ == "__main__":

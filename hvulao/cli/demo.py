@@ -17,7 +17,7 @@ from hvulao.validators.validation import validate
 @click.command()
 @click.argument("release", required=False, type=PATH)
 def command(release: Path | None) -> None:
-    """Validate, repair and load RELEASE, by default the package's sample. Faults in it do not fail the demo."""
+    """Validate, repair and load RELEASE, by default the package's sample. Faults do not fail the demo."""
     from hvulao.hub.loading import load_dataset
 
     if release is None:

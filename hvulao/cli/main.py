@@ -94,7 +94,7 @@ def run(arguments: list[str] | None = None, only: str | None = None) -> None:
     except OSError as error:
         if sys.stdout is sys.__stdout__:
             # Python would try the failed write again on exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         _fail(f"{error.filename or 'input or output'}: {error.strerror or error}", 2)
 
 

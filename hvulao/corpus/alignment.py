@@ -105,6 +105,11 @@ class _Aligner:
         for j in b:
             self.right_free[j] = False
 
+    def link_pairs(self, a: Indices, b: Indices) -> None:
+        self.links += [Link(range(i, i + 1), range(j, j + 1)) for i, j in zip(a, b, strict=True)]
+        for i, j in zip(a, b, strict=True):
+            self.left_free[i] = self.right_free[j] = False
+
     def free(self, a: Indices, b: Indices) -> tuple[list[int], list[int]]:
         return [i for i in a if self.left_free[i]], [j for j in b if self.right_free[j]]
 
@@ -121,8 +126,7 @@ class _Aligner:
             if not anchors:
                 gaps.append((a, b))
                 continue
-            for i, j in anchors:
-                self.link(_one(a[i]), _one(b[j]))
+            self.link_pairs([a[i] for i, _ in anchors], [b[j] for _, j in anchors])
             for (i, j), (next_i, next_j) in pairwise([(-1, -1), *anchors, (len(a), len(b))]):
                 if next_i - i + next_j - j > 2:
                     pending.append((a[i + 1 : next_i], b[j + 1 : next_j], round_ + 1))
@@ -130,14 +134,18 @@ class _Aligner:
 
     def link_equal_starts(self, a: range, b: range) -> tuple[range, range]:
         """Link sentences from the start for as long as they spell the same, wherever they break."""
-        while a and b and (counts := self.equal_run(a, b)):
+        while True:
+            pairs = enumerate(zip(a, b, strict=False))
+            same = next((n for n, (i, j) in pairs if self.left[i] != self.right[j]), min(len(a), len(b)))
+            self.link_pairs(a[:same], b[:same])
+            a, b = a[same:], b[same:]
+            if not (a and b and (counts := self.equal_run(a, b))):
+                return a, b
             self.link(a[: counts[0]][:: a.step], b[: counts[1]][:: b.step])
             a, b = a[counts[0] :], b[counts[1] :]
-        return a, b
 
     def equal_run(self, a: range, b: range) -> tuple[int, int] | None:
-        if self.left[a[0]] == self.right[b[0]]:
-            return 1, 1
+        """How many sentences from the start of each side spell the same text, if any do."""
         sides = [(self.left[i][:: a.step] for i in a), (self.right[j][:: b.step] for j in b)]
         counts, ahead, matched, behind = [1, 0], next(sides[0]), 0, 1
         while ahead and (piece := next(sides[behind], "")):
@@ -239,15 +247,19 @@ class _Aligner:
 
     def link_leftovers(self) -> None:
         """Between two links in order, as many left as right were rewritten in place; others are unmatched."""
+        if not any(self.left_free) and not any(self.right_free):
+            return
         ends = range(len(self.left), len(self.left)), range(len(self.right), len(self.right))
         in_order = sorted((link for link in self.links if not link.moved), key=lambda link: link.left.start)
         i = j = 0
         for following in [*in_order, Link(*ends)]:
             if following.left.start > i or following.right.start > j:
                 a, b = self.free(range(i, following.left.start), range(j, following.right.start))
-                if len(a) == len(b) and (len(a) <= _MAX_REWRITTEN_RUN or not any(self.right[k] for k in b)):
-                    self.links += [Link(_one(ours), _one(theirs)) for ours, theirs in zip(a, b, strict=True)]
-                else:
-                    self.links += [Link(run, range(j, j)) for run in _runs(a)]
-                    self.links += [Link(range(i, i), run) for run in _runs(b)]
+                # Readers drop the blank lines that close a file, so there the right side can be short.
+                level = len(a) == len(b) or (len(a) > len(b) > 0 and not following.left)
+                if level and sum(bool(self.right[k]) for k in b) <= _MAX_REWRITTEN_RUN:
+                    self.link_pairs(a[: len(b)], b)
+                    a, b, j = a[len(b) :], [], following.right.start
+                self.links += [Link(run, range(j, j)) for run in _runs(a)]
+                self.links += [Link(range(i, i), run) for run in _runs(b)]
             i, j = following.left.stop, following.right.stop

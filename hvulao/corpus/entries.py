@@ -24,7 +24,6 @@ class Entry:
     """As published. Tagged words are joined by spaces."""
     clean: str
     """Normalised and trimmed. Outside the raw layer, one space parts each token from the next."""
-    key: str
     tags: Sequence[str | None] | None = None
     """One for each of `words`; None for a line of text."""
     odd_words: list[str] | None = None
@@ -34,21 +33,29 @@ class Entry:
     damaged: bool = False
     """Part of it could not be read, so it is no evidence against another layer."""
     offset: int = 0
+    spelling: str = field(init=False)
+    """`clean` without spaces: two entries that share it are duplicates."""
+    key: str = field(init=False)
+    """What alignment compares."""
+
+    def __post_init__(self) -> None:
+        self.spelling = self.clean.replace(" ", "")
+        self.key = content_key(self.spelling)
 
     @classmethod
     def of_line(cls, number: int, text: str, layer: LayerName) -> "Entry":
         clean = normalise(text).strip()
         if layer == "segmented" and "  " in clean:
             clean = " ".join(clean.split())
-        return cls(number, number, text, clean, content_key(clean))
+        return cls(number, number, text, clean)
 
     @classmethod
     def of_words(cls, number: int, line: int, words: list[str], tags: Sequence[str | None]) -> "Entry":
         text = " ".join(words)
         if text.count(" ") == len(words) - 1 and all(words) and normalise(text) == text:
-            return cls(number, line, text, text, content_key(text), tags)
+            return cls(number, line, text, text, tags)
         clean = " ".join(filter(None, map(clean_word, words)))
-        return cls(number, line, text, clean, content_key(clean), tags, words)
+        return cls(number, line, text, clean, tags, words)
 
     @property
     def words(self) -> list[str]:
@@ -59,11 +66,6 @@ class Entry:
     def tokens(self) -> list[str]:
         """Normalised, without the empty ones."""
         return self.clean.split()
-
-    @property
-    def spelling(self) -> str:
-        """Normalised, without spaces: two entries that share it are duplicates."""
-        return self.clean.replace(" ", "")
 
     @property
     def value(self) -> Any:

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from operator import itemgetter
 from typing import Any
 
 from hvulao.corpus.entries import Entry, Flaw, Layer
@@ -12,6 +13,7 @@ MAX_SYNTAX_ERRORS = 100
 """The json module counts lines from the top for each error, so recovery without end would be quadratic."""
 
 _decode = json.JSONDecoder().raw_decode
+_WORD_OF, _LABEL_OF = itemgetter("word"), itemgetter("label")
 _BLANK = re.compile(r"[ \t\n]*")
 _NEXT_ENTRY = re.compile(r"\][ \t\n]*+,?[ \t\n]*+(?=\[[ \t\n]*+\{)")
 _WORD = re.compile(r'"word"\s*:\s*"([^"\n]*)"')
@@ -150,13 +152,15 @@ class _Reader:
                 offset = len(self.content)
             self.syntax_error(offset, cause, number)
             end = self.next_entry(start)
+            if self.layer.cut_short and end == len(self.content):
+                return end
             words = [_SURROGATE.sub("", word) for word in _WORD.findall(self.content, start, end)]
             entry = Entry.of_words(number, line, words, [None] * len(words))
             entry.odd_value, entry.damaged, entry.offset = self.content[start:end].strip(), True, start
             self.layer.entries.append(entry)
             return end
         try:
-            words, tags = [item["word"] for item in value], [sys.intern(item["label"]) for item in value]
+            words, tags = list(map(_WORD_OF, value)), list(map(sys.intern, map(_LABEL_OF, value)))
             entry = Entry.of_words(number, line, words, tags)
             # Encoding fails on half a surrogate pair, which a JSON escape can spell.
             (entry.text + "".join(tags)).encode()

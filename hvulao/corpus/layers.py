@@ -69,7 +69,8 @@ def read_layer_leniently(source: Source, name: LayerName) -> Layer:
     if undecoded and text.content.count(UNDECODABLE) > max(10, len(content) // 100):
         layer.flaws.append(Flaw("encoding", undecoded[0], None, f"found {BAD_ENCODING} throughout"))
         return layer
-    content = content.replace(UNDECODABLE, "\ufffd")
+    if undecoded:
+        content = content.replace(UNDECODABLE, "\ufffd")
     if name == "tagged":
         _read_tagged(layer, content)
     elif _holds_tags(content):

@@ -54,7 +54,7 @@ def checksum(release: Release) -> str:
     for split in release.splits.values():
         for layer, source in sorted(split.layers.items()):
             with source.open("rb") as stream:
-                content = hashlib.file_digest(stream, "sha256")  # type: ignore[arg-type]
+                content = hashlib.file_digest(stream, "sha256")  # type: ignore[call-overload]
             digest.update(f"{split.name}/{layer} {content.hexdigest()}\n".encode(errors="backslashreplace"))
     return digest.hexdigest()
 
@@ -106,12 +106,12 @@ def load_corpus(release: Release, tagset: Tagset | None = TAGS) -> Corpus:
     ]
     if not usable:
         raise DataError(
-            f"{release.root or release.sources[0]}: no segmented or tagged sentences, and raw lines give no rows; "
-            "add one of those layers"
+            f"{release.root or release.sources[0]}: no segmented or tagged sentences, "
+            "and raw lines give no rows; add one of those layers"
         )
     splits_with = Counter(key for _, lead in usable for key in {entry.key for entry in lead.entries})
     splits = {s.files.name: _sentences(s, tagset, splits_with) for s, _ in usable}
-    places = {}
+    places: dict[str, Place] = {}
     for split, lead in usable:
         file = release.label(lead.source)
         places |= {split.sentence_id(entry): Place(file, entry.line, entry.number) for entry in lead.entries}

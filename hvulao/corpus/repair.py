@@ -49,7 +49,8 @@ def repair_split(
             )
     assert split.lead is not None
     sentences = refit(split)
-    contents, changes = {}, []
+    contents: dict[LayerName, str] = {}
+    changes: list[Change] = []
     for name, layer in split.layers.items():
         mended = [_mend(s, layer, split.lead, raw_from_tokens) if s.entry.clean else None for s in sentences]
         kept = [sentence for sentence in mended if sentence is not None]

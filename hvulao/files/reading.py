@@ -24,7 +24,7 @@ UNDECODABLE = "\udfff"
 BAD_ENCODING = "bytes that are not UTF-8 (another encoding, or a file that was cut short)"
 SAVE_AS_UTF8 = "save the file as UTF-8"
 
-codecs.register_error("hvulao.mark", lambda error: (UNDECODABLE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("hvulao.mark", lambda error: (UNDECODABLE, error.end))
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ def read_leniently(source: Source) -> Text:
     """Read a whole file, leaving `UNDECODABLE` wherever its bytes are not text."""
     try:
         with source.open("rb") as stream:
-            blocks = iter(lambda: stream.read(2**20), b"")
+            blocks = iter(lambda: stream.read(2**17), b"")
             first = next(blocks, b"")
             pieces, encoding = _decode(_within_size_limit(first, blocks, source))
             newlines = io.IncrementalNewlineDecoder(None, translate=True)
@@ -63,9 +63,10 @@ def read_leniently(source: Source) -> Text:
 
 
 def _within_size_limit(first: bytes, rest: Iterator[bytes], source: Source) -> Iterator[bytes]:
-    # A pipe or a ZIP member has no size to ask for, so the bytes are counted as well.
+    stated = source.stat().st_size if isinstance(source, Path) else source.root.getinfo(source.at).file_size
+    # A pipe states no size, so the bytes are counted as well.
     size = len(first)
-    if not isinstance(source, Path) or source.stat().st_size <= MAX_FILE_BYTES:
+    if stated <= MAX_FILE_BYTES:
         yield first
         for block in rest:
             size += len(block)

@@ -80,7 +80,8 @@ def atomic_folder(
         real = target.resolve()
         if real.exists() and (not real.is_dir() or (any(real.iterdir()) and not is_ours(real))):
             raise InputError(
-                f"{target}: holds files that this command did not write, or that were edited since; choose a new or empty folder"
+                f"{target}: holds files that this command did not write, or that were edited since; "
+                "choose a new or empty folder"
             )
         if real == Path.cwd() or real in Path.cwd().parents:
             raise InputError(f"{target}: the working folder cannot be replaced; name a folder inside it")

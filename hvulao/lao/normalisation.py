@@ -10,26 +10,25 @@ OTHER_SPACE = r"\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 
 _UNUSUAL = re.compile(f"[{ZERO_WIDTH}{CONTROL}{OTHER_SPACE}]")
 _SPACE_LIKE = re.compile(rf"[\t{OTHER_SPACE}]")
-_AM_AROUND_TONE = re.compile("\u0ecd([\u0ec8-\u0ecb])\u0eb2")
+_MAYBE_OTHER = re.compile(r"[^\w\u0eb1\u0eb4-\u0ebc\u0ec8-\u0ecd]|_")  # `\w` leaves out all marks
 
 TWO_CHARACTER_SPELLINGS = {"\u0ecd\u0eb2": "ຳ", "ຫນ": "ໜ", "ຫມ": "ໝ"}
 """Unicode relates these only by compatibility, so NFC keeps both spellings."""
 
+# A tone mark can also stand between the two halves of ຳ.
+_TWO_CHARACTERS = re.compile("|".join([*TWO_CHARACTER_SPELLINGS, "\u0ecd[\u0ec8-\u0ecb]\u0eb2"]))
+
 
 def normalise(text: str) -> str:
     """NFC, with each tab or unusual space as a plain one and no zero-width or control characters."""
-    if _UNUSUAL.search(text):
+    if not text.isprintable():
         text = _UNUSUAL.sub("", _SPACE_LIKE.sub(" ", text))
     return unicodedata.normalize("NFC", text)
 
 
 def fold(text: str) -> str:
     """Spell ຳ, ໜ and ໝ as one character each. For comparing text, never for storing it."""
-    if "\u0ecd" in text:
-        text = _AM_AROUND_TONE.sub(lambda match: match[1] + "ຳ", text)
-    for pair, single in TWO_CHARACTER_SPELLINGS.items():
-        text = text.replace(pair, single)
-    return text
+    return _TWO_CHARACTERS.sub(lambda match: TWO_CHARACTER_SPELLINGS.get(match[0]) or f"{match[0][1]}ຳ", text)
 
 
 def unspaced(text: str) -> str:
@@ -44,4 +43,4 @@ def content_key(text: str) -> str:
 
 def letters_and_digits(text: str) -> str:
     """Normalised text without punctuation, symbols or spaces, in one spelling."""
-    return fold("".join(c for c in text if unicodedata.category(c)[0] in "LMN"))
+    return fold(_MAYBE_OTHER.sub(lambda match: match[0] * (unicodedata.category(match[0])[0] in "LMN"), text))

@@ -41,7 +41,8 @@ def as_text(report: Report, examples: int | None = EXAMPLES) -> str:
     by_rule: dict[str, list[Finding]] = defaultdict(list)
     for finding in report.findings:
         by_rule[finding.rule].append(finding)
-    lines, counts = [], report.counts
+    lines: list[str] = []
+    counts = report.counts
     for name, count in counts.items() if examples != 0 else ():
         lines += map(finding_line, by_rule[name][:examples])
         if examples is not None and count > examples:

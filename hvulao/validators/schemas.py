@@ -71,7 +71,7 @@ class OwnSchema:
 
     def __init__(self, path: Path) -> None:
         self.path, schema = path, read_json(path)
-        if not isinstance(schema, dict | bool):
+        if not isinstance(schema, dict):
             raise InputError(f"{path}: not a JSON Schema; give a file that holds one object")
         try:
             dialect = jsonschema.validators.validator_for(schema, jsonschema.Draft202012Validator)
@@ -85,8 +85,8 @@ class OwnSchema:
     def check(self, recorder: Recorder, layer: Layer) -> None:
         try:
             errors = list(self.validator.iter_errors([entry.value for entry in layer.entries]))
-        except (Unresolvable, RecursionError) as error:
-            raise InputError(f"{self.path}: a $ref leads nowhere ({error}); define it in this file") from None
+        except (Unresolvable, RecursionError) as cause:
+            raise InputError(f"{self.path}: a $ref leads nowhere ({cause}); define it in this file") from None
         lines: dict[int, list[int]] = {}
         for error in errors:
             message = (

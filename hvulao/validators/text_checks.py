@@ -1,6 +1,7 @@
 """Checks that aligned sentences say the same, and that none is said twice."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from hvulao.corpus.aligned import AlignedSplit
 from hvulao.corpus.entries import Entry
@@ -19,11 +20,13 @@ def _unequal(split: AlignedSplit, name: LayerName) -> Iterator[tuple[list[Entry]
     if split.lead is None or name not in split.links:
         return
     leading, others = split.lead.entries, split.layers[name].entries
+    same = attrgetter("spelling" if name == "raw" else "clean")
     for left, right, _ in split.links[name]:
+        if len(left) == 1 == len(right) and same(leading[left.start]) == same(others[right.start]):
+            continue
         ours, theirs = leading[left.start : left.stop], others[right.start : right.stop]
-        a, b = _joined(ours), _joined(theirs)
-        unequal = a.replace(" ", "") != b.replace(" ", "") if name == "raw" else a != b
-        if unequal and a and b and not any(entry.damaged for entry in ours + theirs):
+        a, b = ((" " * (name != "raw")).join(map(same, side)) for side in (ours, theirs))
+        if a != b and a and b and not any(entry.damaged for entry in ours + theirs):
             yield ours, theirs
 
 

@@ -67,8 +67,8 @@ def test_a_zip_with_a_wrapping_folder_and_other_letter_case(root, tmp_path):
     [
         "ຝົນ\tN\nຕົກ\tV\n\n#\tPUNCT\n",
         "ຝົນ N\nຕົກ V\n  PUNCT\n\n\n# PUNCT",
-        "# text = ຝົນຕົກ\n1-2\tຝົນຕົກ" + "\t_" * 8 + "\n1\tຝົນ\t_\tNOUN\tN" + "\t_" * 5 + "\n2\tຕົກ\t_\tV" + "\t_" * 6
-        + "\n\n1\t#\t_\tPUNCT" + "\t_" * 6 + "\n",
+        "# text = ຝົນຕົກ\n1-2\tຝົນຕົກ" + "\t_" * 8 + "\n1\tຝົນ\t_\tNOUN\tN" + "\t_" * 5
+        + "\n2\tຕົກ\t_\tV" + "\t_" * 6 + "\n\n1\t#\t_\tPUNCT" + "\t_" * 6 + "\n",
     ],
 )  # fmt: skip
 def test_tags_in_columns(tmp_path, content):
