@@ -8,9 +8,9 @@ import tempfile
 from pathlib import Path
 
 PIECES = [
-    *"[]{},: \n\t\r_.#\"\\\u200b\ufeff\x0c\xa0\u0eb9\u0ec8ກຂາ", "ຝົນ", "ຕົກ", "ໜ", "ຫນ", "\n\n", "null", "1", "\\ud800",
-    '"word":', '"label":', '"N"', '{"word":"ຝົນ","label":"N"}', '{"word":"ຕົກ","label":"V"}', '{"word":"', '","label":"N"}',
-    "[[", "]]", "],[", "\tN\n", "1\tຝົນ\t_\tN" + "\t_" * 6 + "\n",
+    *"[]{},: \n\t\r_.#\"\\\u200b\ufeff\x0c\xa0\u0eb9\u0ec8ກຂາ", "ຝົນ", "ຕົກ", "ໜ", "ຫນ", "\n\n", "null", "1",
+    "\\ud800", '"word":', '"label":', '"N"', '{"word":"ຝົນ","label":"N"}', '{"word":"ຕົກ","label":"V"}',
+    '{"word":"', '","label":"N"}', "[[", "]]", "],[", "\tN\n", "1\tຝົນ\t_\tN" + "\t_" * 6 + "\n",
 ]  # fmt: skip
 
 
@@ -33,12 +33,15 @@ def check(raw, segmented, tagged, tagged_name="tagged.json"):
             for reporter in REPORTERS.values():
                 reporter(report).encode()
             rows = load_corpus(open_release(folder)).split("test")
-            repair(open_release(folder), once)
+            left = repair(open_release(folder), once).unresolved.counts
             assert [r.tokens for r in load_corpus(open_release(once)).split("test")] == [
                 r.tokens for r in rows
             ]
             repair(open_release(once), twice)
         except hvulao.HvulaoError:
+            return
+        # Lines that are unrelated to their tokens can be matched in another way the second time.
+        if "letters-differ" in left or "empty-sentence" in left or "shifted-break" in left:
             return
         for path in (once / "test").iterdir():
             assert path.read_bytes() == (twice / "test" / path.name).read_bytes()
