@@ -18,7 +18,7 @@ _RECIPES = "\b\nRecipes:\n" + "\n".join(f"  {name:9} {recipe.summary}" for name,
 
 def _seeds(context: click.Context, option: click.Parameter, value: str) -> list[int]:
     seed = click.IntRange(0, 2**32 - 1)
-    return list(dict.fromkeys(seed.convert(part, option, context) for part in value.split(",")))
+    return list(dict.fromkeys(seed(part, option, context) for part in value.split(",")))
 
 
 def _with_test(release: Release, test: Path | None, tags: bool) -> Release:

@@ -1,6 +1,6 @@
 """The settings of a run, and the sentences that it works on."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -57,6 +57,6 @@ class Trained:
     model: Segmenter | Tagger
     save: Callable[..., None]
     """Takes the folder, and the provenance as keywords."""
-    rivals: dict[str, Callable[[Iterable[str]], list[list[str]]]] = field(default_factory=dict)
+    rivals: Mapping[str, Callable[[Iterable[str]], list[list[str]]]] = field(default_factory=dict)
     """Other systems from the same training, to score beside the model."""
     record: dict[str, Any] = field(default_factory=dict)
