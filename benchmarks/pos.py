@@ -19,10 +19,10 @@ from hvulao.training.pos import train_pos
 
 
 class PlainCrf:
-    """CRFsuite on the words within two places, affixes of up to three characters, and the kind of token."""
+    """CRFsuite on each word, its neighbours, its two bigrams, its affixes, its length and its kind."""
 
     def __init__(self, sentences):
-        trainer = pycrfsuite.Trainer(params={"c1": 0.1, "c2": 0.1, "max_iterations": 100}, verbose=False)
+        trainer = pycrfsuite.Trainer(params={"c1": 0.5, "c2": 0.05, "max_iterations": 100}, verbose=False)
         for sentence in sentences:
             trainer.append(self.features(sentence.tokens), sentence.pos_tags)
         self.tagger = pycrfsuite.Tagger()
@@ -32,13 +32,13 @@ class PlainCrf:
 
     @staticmethod
     def features(tokens):
-        words = ["<s>", "<s>", *map(word_key, tokens), "</s>", "</s>"]
+        words = ["<s>", *map(word_key, tokens), "</s>"]
         return [
-            ["bias", f"kind={word.isdigit()},{word.isascii()},{word[0].isalpha()}"]
-            + [f"{distance}={words[i + distance]}" for distance in (-2, -1, 0, 1, 2)]
-            + [f"prefix{n}={word[:n]}" for n in (1, 2, 3)]
-            + [f"suffix{n}={word[-n:]}" for n in (1, 2, 3)]
-            for i, word in enumerate(words[2:-2], 2)
+            ["bias", f"kind={word.isdigit()},{word.isascii()},{word[0].isalpha()}", f"length={len(word)}"]
+            + [f"-1={before}", f"0={word}", f"1={after}", f"-1,0={before} {word}", f"0,1={word} {after}"]
+            + [f"prefix{n}={word[:n]}" for n in (1, 2, 3, 4)]
+            + [f"suffix{n}={word[-n:]}" for n in (1, 2, 3, 4)]
+            for before, word, after in zip(words, words[1:], words[2:], strict=False)
         ]
 
     def tag(self, tokens):
@@ -73,8 +73,9 @@ def measure(title, rounds):
         result = evaluate(words, words, gold_tags=gold, predicted_tags=tags)
         low, high = result.tag_interval
         print(
-            f"  {name:10} accuracy {result.tag_accuracy:.4f} [{low:.4f}, {high:.4f}]  training {training:.1f} s  "
-            f"tag_many {size / tagging:,.0f} tokens/s  tag {singly / len(words) * 1e6:.0f} µs a sentence"
+            f"  {name:10} accuracy {result.tag_accuracy:.4f} [{low:.4f}, {high:.4f}]  "
+            f"training {training:.1f} s  tag_many {size / tagging:,.0f} tokens/s  "
+            f"tag {singly / len(words) * 1e6:.0f} µs a sentence"
         )
         outputs.append(tags)
     gain = compare(words, words, words, gold_tags=gold, first_tags=outputs[0], second_tags=outputs[1])

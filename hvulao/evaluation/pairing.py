@@ -25,7 +25,7 @@ def bare_sentences(sentences: Sentences, name: str) -> list[list[str]]:
             if isinstance(tokens, str):
                 raise TypeError
             result.append(list(filter(None, map(bare, tokens))))
-        except TypeError:
+        except (TypeError, AttributeError):
             raise InputError(
                 f"sentence {number} of {name} is {tokens!r:.60}; give a list of strings for each sentence"
             ) from None

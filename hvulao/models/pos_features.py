@@ -1,5 +1,7 @@
 """What the tagger sees of each word and its neighbours. A feature is a 64-bit hash of a template's values."""
 
+import re
+import struct
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -9,6 +11,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from hvulao.lao.characters import LAO_LETTERS
 from hvulao.lao.normalisation import fold, normalise
 from hvulao.models.compiling import compiled
 
@@ -16,14 +19,17 @@ Lexicon = Mapping[str, Sequence[str]]
 """Each word's frequent tags, commonest first."""
 
 _LONGEST_PART = 24
-_AFFIX_LENGTHS = (1, 2, 3, 4)
+_LAO_WORD = re.compile(f"[{LAO_LETTERS}]+")
 _ATTRIBUTES = (
     *("none", "word", "tag", "tags", "shape", "length", "head", "tail"),
-    *(f"{side}{length}" for side in ("prefix", "suffix") for length in _AFFIX_LENGTHS),
+    *(f"{side}{length}" for side in ("prefix", "suffix") for length in (1, 2, 3, 4)),
 )
+_PACKED = struct.Struct(f"={len(_ATTRIBUTES)}I")
 # Each template joins up to three attributes, of the word itself or of the word at that distance.
 _TEMPLATES = (
-    *([(name, 0)] for name in _ATTRIBUTES if name != "tag"),
+    *([(name, 0)] for name in _ATTRIBUTES),
+    [("tag", 0), ("head", 0), ("tail", 0)],
+    [("tag", 0), ("shape", 0)],
     *([("word", distance)] for distance in (-1, 1)),
     *([("tags", distance)] for distance in (-2, -1, 1, 2)),
     *([("word", 0), (name, distance)] for name in ("word", "tag") for distance in (-1, 1)),
@@ -36,13 +42,14 @@ _PARTS = np.array(
 
 
 def word_key(word: str) -> str:
-    return fold(normalise(word)).lower()
+    """One spelling in lower case, with `?` for a lone surrogate, which cannot be hashed or saved."""
+    return fold(normalise(word)).lower().encode(errors="replace").decode()
 
 
 def _shape(word: str) -> str:
-    classes = (
-        "lao" if "ກ" <= c <= "໎" or c in "ໜໝ" else unicodedata.category(c) for c in word[:_LONGEST_PART]
-    )
+    if _LAO_WORD.fullmatch(word):
+        return "lao"
+    classes = ("lao" if _LAO_WORD.match(c) else unicodedata.category(c) for c in word[:_LONGEST_PART])
     return " ".join([name for name, _ in groupby(classes)][:4])
 
 
@@ -52,13 +59,16 @@ class Features:
         self._attributes = lru_cache(maxsize=2**16)(self._describe)
 
     def _describe(self, token: str) -> bytes:
+        """The hash of each of `_ATTRIBUTES`."""
         word, lexicon = word_key(token), self._lexicon
-        tags = lexicon.get(word, [""])
+        tags, head, tail = lexicon.get(word, [""]), "", ""
         # A Lao compound usually has the class of its first part, so its longest known ends say much.
-        lengths = range(min(len(word) - 1, _LONGEST_PART), 1, -1)
-        head = next((lexicon[word[:n]][0] for n in lengths if word[:n] in lexicon), "")
-        tail = next((lexicon[word[-n:]][0] for n in lengths if word[-n:] in lexicon), "")
-        values = [
+        for length in range(2, min(len(word), _LONGEST_PART)):
+            if word[:length] in lexicon:
+                head = lexicon[word[:length]][0]
+            if word[-length:] in lexicon:
+                tail = lexicon[word[-length:]][0]
+        values = (
             "",
             word,
             tags[0],
@@ -67,9 +77,9 @@ class Features:
             str(min(len(word), 12)),
             head,
             tail,
-        ]
-        values += [word[:n] for n in _AFFIX_LENGTHS] + [word[-n:] for n in _AFFIX_LENGTHS]
-        return np.array([crc32(v.encode(errors="surrogatepass")) for v in values], np.uint32).tobytes()
+        )
+        affixes = (word[:1], word[:2], word[:3], word[:4], word[-1:], word[-2:], word[-3:], word[-4:])
+        return _PACKED.pack(*map(crc32, map(str.encode, values + affixes)))
 
     def of(self, sentences: Sequence[Sequence[str]]) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
         """One row of features for each token, and the row at which each sentence starts or the last ends."""

@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from hvulao.corpus.models import Sentence
 
 _BIGRAM_WEIGHT = 0.7
-_LEAST_COUNT = 2
-"""A word seen once is often a phrase left whole, and the longest match would spread that slip."""
+_LEAST_SHARE = 7e-5
+"""Of all tokens; chosen on the validation split. A rare word is often a phrase that was once left whole,
+and the longest match would spread that slip."""
 
 
 class _Path(NamedTuple):
@@ -34,7 +35,8 @@ class MaximalMatching(ClusterSegmenter):
         self._unigrams = Counter(word for words in keys for word in words)
         self._bigrams = Counter(pair for words in keys for pair in pairwise(words))
         self._size = self._unigrams.total() + len(self._unigrams) + 1
-        common = {w for w, n in self._unigrams.items() if n >= _LEAST_COUNT and len(w) <= LONGEST_STRING}
+        least = _LEAST_SHARE * sum(len(sentence.tokens) for sentence in sentences)
+        common = {w for w, n in self._unigrams.items() if n >= least and len(w) <= LONGEST_STRING}
         self._is_word = {w[:n]: w[:n] in common for w in common for n in range(1, len(w) + 1)}
 
     def _surprise(self, previous: str, word: str) -> float:
