@@ -67,7 +67,7 @@ def audit(
     identity = cache(lambda number: content_key("".join(sentences[number].tokens))[:_IDENTIFYING_CHARACTERS])
 
     findings: list[Finding] = []
-    for suspect in ranked_suspects(sentences, model_check=model_check):
+    for suspect in ranked_suspects(sentences, tagset=corpus.tagset, model_check=model_check):
         fault, sentence, split = suspect.fault, sentences[suspect.sentence], splits[suspect.sentence]
         found = words = " ".join(sentence.tokens[fault.start : fault.end])
         place = corpus.places[sentence.id]

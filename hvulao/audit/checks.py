@@ -10,14 +10,16 @@ from hvulao.audit.consistency import (
     segmentation_variations,
     tag_variations,
 )
-from hvulao.audit.faults import Suspect, evidence
-from hvulao.audit.guidelines import guideline_faults, typed_spaces
+from hvulao.audit.faults import Fault, Suspect, evidence, neighbours
+from hvulao.audit.guidelines import guideline_faults
 from hvulao.audit.rules import SECOND_TIER
+from hvulao.audit.spaces import typed_spaces
 from hvulao.audit.spelling import MixedSpelling, spelling_faults
 from hvulao.corpus.index import SegmentationIndex
 from hvulao.corpus.models import Sentence
+from hvulao.corpus.tagset import TAGS, Tagset
 
-RULE_WEIGHT = 9
+RULE_WEIGHT = 99
 """A written rule counts as this many cases against whatever breaks it."""
 
 
@@ -26,9 +28,12 @@ def score(suspect: Suspect) -> float:
     return (suspect.evidence + (suspect.fault.rule not in SECOND_TIER)) / 2
 
 
-def ranked_suspects(sentences: Sequence[Sentence], *, model_check: bool = False) -> list[Suspect]:
+def ranked_suspects(
+    sentences: Sequence[Sentence], *, tagset: Tagset | None = None, model_check: bool = False
+) -> list[Suspect]:
     """Surest first, and otherwise in the corpus's order."""
-    tags = {tag for sentence in sentences for tag in sentence.pos_tags or ()}
+    used = {tag for sentence in sentences for tag in sentence.pos_tags or ()}
+    tags = tagset or (TAGS if used.issubset(TAGS) else used)
     suspects = list(_broken_rules(sentences, tags))
     index = SegmentationIndex(sentence.tokens for sentence in sentences)
     for variation in chain(segmentation_variations(sentences, index), tag_variations(sentences, index, tags)):
@@ -58,6 +63,12 @@ def _broken_rules(sentences: Sequence[Sentence], tags: Container[str]) -> Iterat
     words = Counter(chain.from_iterable(sentence.tokens for sentence in sentences))
     repeats = Counter((fault.rule, tokens) for _, fault, tokens in found)
     for number, fault, tokens in found:
-        remedy = tokens if fault.is_about_tag else fault.suggestion
-        support = min((words[word] for word in remedy), default=0)
+        support = min((words[word] for word in _words_left(fault, sentences[number].tokens)), default=0)
         yield Suspect(number, fault, evidence(RULE_WEIGHT + support, repeats[fault.rule, tokens]))
+
+
+def _words_left(fault: Fault, tokens: Sequence[str]) -> Sequence[str]:
+    """The words that would stand in a fault's place once it was mended."""
+    word, (before, after) = tokens[fault.start], neighbours(tokens, fault.start, fault.end)
+    rejoined = {"starts-with-mark": [before + word], "ends-in-leading-vowel": [word + after]}
+    return [word] if fault.is_about_tag else rejoined.get(fault.rule, fault.suggestion)

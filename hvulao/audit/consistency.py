@@ -104,7 +104,8 @@ def contradicting_tags(sentence: Sentence, tagset: Container[str]) -> Iterator[F
 def _contradiction(token: str, tag: str, tagset: Container[str]) -> tuple[str, tuple[str, ...]] | None:
     """What the token is, and the tag for that if there is only one."""
     if tag == "PUNCT":
-        return ("a word", ()) if any(map(str.isalnum, token)) else None
+        # Unicode counts the marks of repetition and of omission as letters.
+        return ("a word", ()) if any(map(str.isalnum, token.strip("ໆຯ"))) else None
     if tag != "NUM" and "NUM" in tagset and _NUMBER.fullmatch(token):
         return "a number", ("NUM",)
     # Unicode counts these as punctuation, but they are read aloud as words.

@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 import regex
 
 from hvulao.audit.faults import Fault, quoted
-from hvulao.corpus.models import Sentence
+from hvulao.audit.spaces import LATIN_UNITS, likely_spaces
 from hvulao.files.escaping import character_name
 from hvulao.lao.characters import CONSONANTS, DEPENDENTS, LAO_LETTERS, LEADING_VOWELS
 from hvulao.lao.patterns import protected_spans
@@ -26,15 +26,9 @@ _WHOLE = {
     "latin": ("cut-latin-run", "Latin run"),
     "initials": ("cut-latin-run", "run of initials"),
 }
-_UNITS = "[kcm]m|[km]g|ml|ha|ft|º[CF]|[kKMG]Wh?|[kKMGT]B|USD|LAK"
 _MAY_BE_PROTECTED = re.compile(f"[^{LAO_LETTERS} ,.]")
 # A range or a list is several numbers, however tightly it is typed: 2016-2020, or 2020,2021.
 _BETWEEN_NUMBERS = re.compile(r"-|(?<=\d{4}),")
-# Across a boundary, written as a space: a number and its unit, then two words, then two words beyond doubt.
-_BEFORE_UNIT = regex.compile(rf"\d (?:{_UNITS}|[ap]m)$")
-_TWO_WORDS = regex.compile(r"\p{Latin}{2} [\p{Latin}\d]|[\p{Latin}\d] \p{Latin}{2}|\d \d{4}")
-_TWO_NAMES = re.compile("[a-z] [A-Z][a-z]")
-_FUSED_NAMES_BY_CHANCE = 10
 _DEPENDENT = regex.compile(rf"[{DEPENDENTS}\p{{M}}]")
 _LEADING = re.compile(f"[{LEADING_VOWELS}]")
 
@@ -46,7 +40,7 @@ _ATTACHED_PUNCTUATION = regex.compile(
 _UNIT_BOUNDARY = regex.compile(
     rf"(?<=0)(?=[%‰°\p{{Sc}}{LAO_LETTERS}])|(?<=^\p{{Sc}}|[{LAO_LETTERS}]{{2}})(?=0)"
 )
-_LATIN_UNIT = re.compile(rf"([\d.,]+)({_UNITS})")
+_LATIN_UNIT = re.compile(rf"([\d.,]+)({LATIN_UNITS})")
 # Full stops that shorten a word, as in Mr., ດຣ. and ດີ.ຊີ., and the sign of a number.
 _OWN_PUNCTUATION = regex.compile(
     rf"(?<=(?:^|_)(?:[A-Z][a-z]?|Mrs|Prof|Inc|Ltd|[{CONSONANTS}]{{1,2}})|\.\w{{1,4}})\.(?!\.)|^-(?=\d)"
@@ -59,42 +53,12 @@ def check_tokens(tokens: Sequence[str]) -> list[tuple[str, int, str]]:
 
 
 def guideline_faults(tokens: Sequence[str], spaced: Sequence[bool] | None = None) -> Iterator[Fault]:
-    """`spaced` says which tokens had a space before them. By default those did that would fuse without one."""
+    """`spaced` says which tokens had a space before them. Without it, that is guessed."""
     for index, token in enumerate(tokens):
         for rule, message, pieces in _token_faults(token):
             yield Fault(rule, index, index + 1, message, pieces)
     if len(tokens) > 1 and _MAY_BE_PROTECTED.search("".join(tokens)):
-        if spaced is None:
-            spaced = [a[-1:].isalnum() and any(map(str.isalnum, b[:2])) for a, b in pairwise(["", *tokens])]
-        yield from _cut_runs(tokens, spaced)
-
-
-def typed_spaces(sentences: Sequence[Sentence]) -> list[list[bool]]:
-    """For each token of each sentence, whether its writer put a space before it.
-
-    Many of upstream's raw lines have lost the spaces around Latin words (`…ຍີ່ປຸ່ນShinzoAbeລິເລີ່ມ…`). In a
-    corpus that shows this, two words that touch are taken for two, unless a space has survived beside them.
-    """
-    spaces = [[b[0] > a[1] for a, b in pairwise([(0, 0), *sentence.spans])] for sentence in sentences]
-    joints = [
-        (spaced, index, f"{sentence.tokens[index - 1][-20:]} {token[:20]}")
-        for sentence, spaced in zip(sentences, spaces, strict=True)
-        for index, token in enumerate(sentence.tokens)
-        if token[0] < "\u0250" and index and not spaced[index]
-    ]
-    lost = sum(bool(_TWO_NAMES.search(joint)) for _, _, joint in joints) > _FUSED_NAMES_BY_CHANCE
-    for spaced, index in [
-        (spaced, index)
-        for spaced, index, joint in joints
-        if _BEFORE_UNIT.search(joint)
-        or (
-            lost
-            and _TWO_WORDS.search(joint)
-            and (_TWO_NAMES.search(joint) or not any(spaced[index - 1 : index + 2]))
-        )
-    ]:
-        spaced[index] = True
-    return spaces
+        yield from _cut_runs(tokens, spaced or likely_spaces(tokens))
 
 
 def _cut_runs(tokens: Sequence[str], spaced: Sequence[bool]) -> Iterator[Fault]:

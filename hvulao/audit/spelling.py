@@ -34,7 +34,8 @@ _THAI_TO_LAO = {ord(letter) - 0x80: letter for letter in "ກຂຄງຈຊຍ�
 _MAY_HOLD_ENTITY = re.compile("[&A-Za-z]")
 # Upstream tokenised its entities, and sometimes dropped the & or the semicolon.
 _ENTITY = re.compile(
-    r"(?:& ?)?(?<![^ &])(quot|apos|nbsp|[lr]aquo|[lr][sd]quo)\b(?: ?;)?|& ?(# ?(?:\d{2,6}|x[\da-f]{2,5})|[a-z]{2,8}) ?;",
+    r"(?:& ?)?(?<![^ &])(quot|apos|nbsp|[lr]aquo|[lr][sd]quo)\b(?: ?;)?"
+    r"|& ?(# ?(?:\d{2,6}|x[\da-f]{2,5})|[a-z]{2,8}) ?;",
     re.IGNORECASE,
 )
 
@@ -63,6 +64,10 @@ def _rank(mark: str) -> int:
     return next(rank for rank, kind in enumerate(_ORDER) if kind.match(mark))
 
 
+def _in_order(word: str) -> str:
+    return unicodedata.normalize("NFC", _STACK.sub(lambda match: "".join(sorted(match[0], key=_rank)), word))
+
+
 def _doubled(word: str) -> Iterator[tuple[str, str, str | None]]:
     for stack in _STACK.findall(word):
         # The circle of ຳ takes the place of a vowel mark.
@@ -71,7 +76,7 @@ def _doubled(word: str) -> Iterator[tuple[str, str, str | None]]:
             if (first := places.index(place)) < position:
                 once = _STACK.sub(lambda match: "".join(dict.fromkeys(match[0])), word)
                 if stack[first] == stack[position]:
-                    yield "doubled-mark", f"{character_name(stack[first])} twice", once
+                    yield "doubled-mark", f"{character_name(stack[first])} twice", _in_order(once)
                 both = f"both {character_name(stack[first])} and {character_name(stack[position])}"
                 yield (
                     "doubled-mark",
@@ -86,7 +91,7 @@ def _misordered(word: str) -> Iterator[tuple[str, str, str | None]]:
     # A tone mark may stand on either side of the circle when ຳ is spelt in two characters.
     spelt = fold(word) if "\u0ecd" in word else word
     mended = _TONE_BEFORE_CONSONANT.sub(r"\2\1", _TONE_AFTER_VOWEL.sub(r"\2\1", spelt))
-    mended = unicodedata.normalize("NFC", _STACK.sub(lambda m: "".join(sorted(m[0], key=_rank)), mended))
+    mended = _in_order(mended)
     if mended != spelt and not any(_doubled(word)):
         at = next(i for i, (was, now) in enumerate(zip(spelt, mended, strict=True)) if was != now)
         yield "misordered-marks", f"{character_name(spelt[at])} before {character_name(mended[at])}", mended
