@@ -152,7 +152,7 @@ def identity(sentences, suspect):
 
 
 def outcomes(sentences, planted, known, model_check):
-    """For each planted fault: its kind, and the rule, rank and rank among new findings of each that hit it."""
+    """For each planted fault, its kind and its findings: their rule, rank, and rank among the new."""
     hits, new = {number: [] for number in planted}, 0
     for rank, suspect in enumerate(ranked_suspects(sentences, model_check=model_check), 1):
         number, fault, *_ = suspect

@@ -8,7 +8,7 @@ from hvulao.validators.reporters import as_text, finding_line
 
 def ranked_text(report: Report, limit: int | None) -> str:
     """With a `limit`, a fault that recurs is listed once, so that one word cannot fill the list."""
-    lines = []
+    lines: list[str] = []
     if limit is None:
         lines += map(finding_line, report.findings)
     else:

@@ -59,7 +59,7 @@ def _boundary_faults(sentence: Sentence, margins: NDArray[np.floating]) -> Itera
     for offset in np.flatnonzero((against >= FIRM_MARGIN) & (against < CERTAIN)).tolist():
         if offset and sentence.text[offset] != " ":
             first, last = bisect_right(starts, offset - 1) - 1, bisect_right(starts, offset)
-            offsets = []
+            offsets: list[int] = []
             if disputes and first < disputes[-1][1]:
                 first, _, offsets = disputes.pop()
             offsets.append(offset)

@@ -45,7 +45,7 @@ def page(title: str, audit: AuditReport, validation: Report) -> str:
     source, style, script = (
         (folder / f"page.{end}").read_text("utf-8") for end in ("html.jinja", "css", "js")
     )
-    html = jinja2.Template(source, autoescape=True).render(
+    html: str = jinja2.Template(source, autoescape=True).render(
         title=title,
         version=VERSION,
         audit=audit,

@@ -1,4 +1,4 @@
-"""Which tokens their writer put a space before. Only a run that was typed unbroken can have been cut apart."""
+"""Which tokens had a space before them. Only a run that was typed unbroken can have been cut apart."""
 
 import re
 from collections.abc import Sequence

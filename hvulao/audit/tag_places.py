@@ -9,7 +9,8 @@ from hvulao.corpus.release import Release, SplitFiles
 
 class TagPlaces:
     def __init__(self, release: Release, files: SplitFiles) -> None:
-        layers = {name: source for name, source in files.layers.items() if name != "raw"}
+        layers = files.layers.copy()
+        layers.pop("raw", None)
         split = align_split(SplitFiles(files.name, layers))
         self._layer = split.layers["tagged"]
         self._file = release.label(self._layer.source)

@@ -32,22 +32,19 @@ def command(
     from hvulao.audit.auditing import audit
     from hvulao.audit.listing import ranked_text
 
-    kept = [*release.sources, reporting.baseline]
     if html:
-        refuse_overwrite(html, kept)
+        refuse_overwrite(html, [*release.sources, reporting.baseline])
+    model_check |= any(rule.startswith("model-") for rule in reporting.select)
     whole = audit(release, tagset=None if tagset == TAGS else tagset, model_check=model_check)
     report = reporting.narrow(whole, release.sources)
     if html:
         from hvulao.audit.page import page
         from hvulao.validators.validation import validate
 
-        title = (
-            release.root.resolve() if isinstance(release.root, Path) else release.root or release.sources[0]
-        ).name
+        named = release.root or release.sources[0]
+        title = (named.resolve() if isinstance(named, Path) else named).name or "the release"
         shown = replace(whole, findings=report.findings, baselined=report.baselined)
-        write_text(
-            html, page(title, shown, validate(release, tagset=tagset)), [*kept, reporting.write_baseline]
-        )
+        write_text(html, page(title, shown, validate(release, tagset=tagset)), [reporting.write_baseline])
         logging.getLogger(__name__).info("wrote %s", html)
     if reporting.output_format == "text":
         click.echo(ranked_text(report, None if reporting.show_all else top), nl=False)

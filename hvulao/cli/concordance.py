@@ -1,3 +1,5 @@
+"""`hvulao concordance`."""
+
 import json
 import logging
 import shutil

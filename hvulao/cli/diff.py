@@ -1,3 +1,5 @@
+"""`hvulao diff`."""
+
 import zipfile
 from pathlib import Path
 
