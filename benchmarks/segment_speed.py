@@ -33,9 +33,8 @@ def race(rounds, **entrants):
 
 
 def row(what, text, ours, peer, theirs, unit, scale):
-    print(
-        f"| {what} | {text} | {ours * scale:.2f} {unit} | {peer} {theirs * scale:.2f} {unit} | {theirs / ours:.1f}x |"
-    )
+    times = f"{ours * scale:.2f} {unit} | {peer} {theirs * scale:.2f} {unit}"
+    print(f"| {what} | {text} | {times} | {theirs / ours:.1f}x |")
 
 
 def in_process(path, rounds):

@@ -23,22 +23,24 @@ class Kind(IntEnum):
     """Punctuation, and whatever is of no other kind."""
     HYPHEN = 1
     STOP = 2
-    SIGN = 3
+    TICK = 3
+    """An apostrophe or a backtick. Doubled, it is one quotation mark."""
+    SIGN = 4
     """Can open a token of several characters: `#`, `@` or an emoji."""
-    LATIN = 4
-    DIGIT = 5
+    LATIN = 5
+    DIGIT = 6
     """Of any script, Lao too."""
-    FOREIGN = 6
+    FOREIGN = 7
     """A letter that is neither Lao nor Latin."""
-    LAO = 7
+    LAO = 8
     """A consonant, ໆ or ຯ."""
-    LEADING = 8
-    DEPENDENT = 9
-    MARK = 10
+    LEADING = 9
+    DEPENDENT = 10
+    MARK = 11
     """Any other character that belongs to the one before it, such as an accent or a skin tone."""
-    ZERO_WIDTH = 11
-    SPACE = 12
-    LINE_END = 13
+    ZERO_WIDTH = 12
+    SPACE = 13
+    LINE_END = 14
 
 
 LAO_KINDS = frozenset({Kind.LAO, Kind.LEADING, Kind.DEPENDENT})
@@ -50,6 +52,7 @@ _MEMBERS = {
     Kind.DIGIT: r"\d",
     Kind.HYPHEN: r"\-",
     Kind.STOP: ".",
+    Kind.TICK: "'`",
     Kind.SIGN: f"#@{PICTOGRAPHS}",
     Kind.MARK: r"\p{M}\p{Cf}\p{Emoji_Modifier}",
     Kind.LAO: LAO_LETTERS,

@@ -15,7 +15,7 @@ from hvulao.models.compiling import compiled
 JOIN, TIED, OPEN, OPEN_AT_SPACE, CUT, CUT_AT_SPACE, DROPPED, JOINER, LINE_END = range(9)
 
 _TIGHT, _SPACED, _APART = range(3)
-_RUNS = ({Kind.LATIN, Kind.DIGIT}, {Kind.FOREIGN}, {Kind.STOP})
+_RUNS = ({Kind.LATIN, Kind.DIGIT}, {Kind.FOREIGN}, {Kind.STOP}, {Kind.TICK})
 _HO, _NIGGAHITA, _AA, _AM, _FIRST_TONE, _LAST_TONE, _ZWJ = map(ord, "ຫ\u0ecdາຳ\u0ec8\u0ecb\u200d")
 _AFTER_HO = tuple((ord(pair[1]), ord(letter)) for pair, letter in DIGRAPHS.items())
 _BEFORE_LAO = tuple(map(ord, BEFORE_LAO))

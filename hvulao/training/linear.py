@@ -14,7 +14,7 @@ from hvulao.models.linear_symbols import SYMBOLS
 from hvulao.models.linear_weights import LONGEST, SCALE, Weights
 from hvulao.training.linear_features import SPACE_COLUMNS, examples_of, features_of
 
-COST = 0.05
+COST = 0.03
 """The SVM's C, chosen on the validation split."""
 
 
@@ -34,7 +34,8 @@ def train_linear(
         svm = LinearSVC(C=COST, loss="hinge", tol=0.1, random_state=seed)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             svm.fit(features.of_gaps, labels)
-        fitted, bias = svm.coef_[0], svm.intercept_[0]
+        fitted = svm.coef_[0]
+        bias = svm.intercept_[0] + fitted[features.first_stint :].mean()
     else:
         fitted, bias = np.zeros(features.of_gaps.shape[1]), 1.0 if labels.any() else -1.0
 

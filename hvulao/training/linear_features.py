@@ -1,6 +1,5 @@
 """The linear segmenter's features: n-grams around a gap, the words that touch it, and a space at it."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -21,6 +20,8 @@ Integers = NDArray[np.integer[Any]]
 
 LONGEST_NGRAM = 3
 FOLDS = 10
+STINT = 20
+"""Each run of this many sentences has a bias of its own: some stretches of train cut more than others."""
 SPACE_COLUMNS = 2 * WINDOW * SYMBOLS
 
 # Where one bin ends and the next begins.
@@ -41,6 +42,7 @@ class Examples:
     states: Integers
     cuts: NDArray[np.bool_]
     folds: Integers
+    stints: Integers
 
     @property
     def open_gaps(self) -> Integers:
@@ -49,33 +51,43 @@ class Examples:
 
 @dataclass(frozen=True)
 class Features:
-    """The columns are the space's weights, then the traits of words, then each cell of the trie."""
+    """The columns are the space's weights, then the traits of words, each cell of the trie, and the stints."""
 
     edges: NDArray[np.int32]
+    first_stint: int
     of_gaps: sparse.csr_array
     """One row for each open gap. A word's traits there are counted without the gap's own fold."""
     of_cells: sparse.csr_array
     """One row for each cell of the trie, with the traits counted over all folds."""
 
 
+def _word_starts(sentence: Sentence) -> list[int]:
+    starts = [start for start, _ in sentence.spans]
+    # Upstream joins the parts of a name with `_`, but the guidelines make each a word.
+    for token, (start, end) in zip(sentence.tokens, sentence.spans, strict=True):
+        if "_" in token:
+            starts += [i + 1 for i in range(start, end) if sentence.text[i] == " "]
+    return starts
+
+
 def examples_of(sentences: Sequence[Sentence]) -> Examples:
+    # Neighbours in the corpus share a topic and a way of cutting, so folds and stints follow its order.
+    sentences = sorted(sentences, key=lambda sentence: (len(sentence.id), sentence.id))
     text = "\n".join(sentence.text for sentence in sentences)
-    cuts, folds, at = np.zeros(len(text) + 1, np.bool_), np.zeros(len(text) + 1, np.intp), 0
-    for sentence in sentences:
-        starts = [start for start, _ in sentence.spans]
-        # Upstream joins the parts of a name with `_`, but the guidelines make each a word.
-        for token, (start, end) in zip(sentence.tokens, sentence.spans, strict=True):
-            if "_" in token:
-                starts += [i + 1 for i in range(start, end) if sentence.text[i] == " "]
-        cuts[at:][starts] = True
+    cuts = np.zeros(len(text) + 1, np.bool_)
+    folds, stints = np.zeros((2, len(text) + 1), np.int32)
+    at, first_copy = 0, dict[str, int]()
+    for number, sentence in enumerate(sentences):
+        here = slice(at, at + len(sentence.text))
+        cuts[here][_word_starts(sentence)] = True
         # The copies of a sentence share a fold, or each would vouch for the other's words.
-        folds[at : at + len(sentence.text)] = zlib.crc32(content_key(sentence.text).encode()) % FOLDS
-        at += len(sentence.text) + 1
+        folds[here] = first_copy.setdefault(content_key(sentence.text), number) * FOLDS // len(sentences)
+        stints[here] = number // STINT
+        at = here.stop + 1
     gaps = find_gaps(text)
     symbols, offsets = read_symbols(gaps.letters, gaps.states)
-    return Examples(
-        symbols, np.append(gaps.states, CUT)[offsets], cuts[offsets] | (offsets < 0), folds[offsets]
-    )
+    states = np.append(gaps.states, CUT)[offsets]
+    return Examples(symbols, states, cuts[offsets] | (offsets < 0), folds[offsets], stints[offsets])
 
 
 def _lao_words(words: Iterable[bytes]) -> set[bytes]:
@@ -182,5 +194,9 @@ def features_of(examples: Examples, lexicon: Iterable[str]) -> Features:
             if length > LONGEST_NGRAM:
                 columns.append(first_cell + nodes[used] * LANES + lane)
             of_gaps += [(at[used], column) for column in columns]
-    width = first_cell + len(all_cells)
-    return Features(edges, _ones(of_gaps, (len(gaps), width)), _ones(of_cells, (len(all_cells), width)))
+    first_stint = first_cell + len(all_cells)
+    of_gaps.append((rows[gaps], first_stint + examples.stints[gaps]))
+    width = first_stint + int(examples.stints.max()) + 1
+    return Features(
+        edges, first_stint, _ones(of_gaps, (len(gaps), width)), _ones(of_cells, (len(all_cells), width))
+    )
