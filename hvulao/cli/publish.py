@@ -1,6 +1,7 @@
 """`hvulao publish`."""
 
 import logging
+import sys
 import tempfile
 from pathlib import Path
 
@@ -33,8 +34,10 @@ def command(
 
     REPO_ID is OWNER/NAME. The token comes from HF_TOKEN or `hf auth login`.
     """
+    from huggingface_hub.utils.tqdm import disable_progress_bars
+
     from hvulao.hub.export import export
-    from hvulao.hub.publishing import check_names, checked_files, find_token, upload
+    from hvulao.hub.publishing import check_names, checked_files, find_token, limit_waiting, upload
 
     check_names(repo_id, tag)
     token = None if dry_run else find_token()
@@ -48,6 +51,9 @@ def command(
         for path, file in files.items():
             click.echo(f"  {path} ({file.stat().st_size:,} bytes{rows.get(path, '')})")
         if token:
+            limit_waiting()
+            if not sys.stderr.isatty():
+                disable_progress_bars()
             # The client logs two lines for each retry, which would bury the cause.
             logging.getLogger("huggingface_hub.utils._http").setLevel(logging.ERROR)
             click.echo(f"Published {upload(files, repo_id, token, public=public, tag=tag)}")

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import huggingface_hub
@@ -19,6 +20,7 @@ from hvulao.version import VERSION
 
 logger = logging.getLogger(__name__)
 
+TIMEOUT_SECONDS = 60
 _NEW_TOKEN = "set HF_TOKEN to a token with write access, or run `hf auth login`"
 
 
@@ -54,6 +56,15 @@ def checked_files(export: Export, folder: Path) -> dict[str, Path]:
     return {path: folder / path for path in [*(split.path for split in export.splits), CARD]}
 
 
+def limit_waiting() -> None:
+    """Make huggingface_hub give up on a silent server, in the whole process. By default it waits for ever."""
+    # Its own client shows which HTTP library this version uses. After some failures it makes a new one.
+    client = huggingface_hub.get_session()
+    huggingface_hub.set_client_factory(
+        partial(type(client), event_hooks=client.event_hooks, follow_redirects=True, timeout=TIMEOUT_SECONDS)
+    )
+
+
 def upload(
     files: dict[str, Path], repo_id: str, token: str, *, public: bool = False, tag: str | None = None
 ) -> str:
@@ -63,7 +74,8 @@ def upload(
         # To a bad token the Hub says that a private repository does not exist, so ask about the token first.
         api.whoami()
         try:
-            repository = api.dataset_info(repo_id)
+            # Unlike the other calls, this one overrides the client's timeout even when given none.
+            repository = api.dataset_info(repo_id, timeout=TIMEOUT_SECONDS)
         except RepositoryNotFoundError:
             repository = None
         if repository is None:

@@ -1,4 +1,5 @@
 import logging
+import threading
 from types import SimpleNamespace
 
 import pytest
@@ -51,6 +52,7 @@ def test_a_new_repository_is_private_and_gets_one_commit(cli, hub, release):
     assert set(hub.files) - shards(hub) == {".gitattributes", "README.md"}
     assert all(path in result.out for path in shards(hub))
     assert result.out.endswith(f"Published {hub.url}/datasets/{REPO}/commit/{hub.sha}\n")
+    assert "\r" not in result.err, "progress bars are for a terminal"
     assert TOKEN not in result.out + result.err
 
 
@@ -152,6 +154,21 @@ def test_a_broken_connection_leaves_the_hub_as_it_was(cli, hub, release, write_s
     write_split("test", CHANGED)
     cause(cli("publish", REPO, release))
     assert hub.files == before
+
+
+@pytest.mark.parametrize("step", ["whoami", "info", "create", "preupload", "batch", "put", "commit"])
+def test_a_silent_hub_is_given_up(cli, hub, release, monkeypatch, step):
+    done = threading.Event()
+
+    def stall(request):
+        done.wait(30)
+
+    monkeypatch.setattr("hvulao.hub.publishing.TIMEOUT_SECONDS", 0.5)
+    hub.mishaps = {step: stall}
+    result = cli("publish", REPO, release)
+    done.set()
+    assert "timed out" in cause(result)
+    assert hub.files is None
 
 
 def test_a_repository_that_cannot_be_withdrawn_is_named_and_used_next_time(cli, hub, release):
