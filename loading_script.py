@@ -1,6 +1,7 @@
 """Build the folder that `datasets.load_dataset` opens: `datasets` 4 and later run no loading scripts."""
 
 import argparse
+import logging
 from pathlib import Path
 
 from hvulao.corpus.locate import find_release
@@ -15,6 +16,8 @@ if __name__ == "__main__":
     parser.add_argument("release", metavar="RELEASE", nargs="?", help="default: HVULAO_DATA, or the download")
     parser.add_argument("--link", action="store_true", help="point this checkout's hvulao/ folder at DIR")
     arguments = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("hvulao").setLevel(logging.INFO)
     try:
         contents = export(find_release(arguments.release), arguments.folder)
         if arguments.link:

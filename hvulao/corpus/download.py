@@ -32,6 +32,8 @@ class Pin(NamedTuple):
     blob: str | None = None
     lines: int = 0
     characters: int | None = None
+    optional: bool = False
+    """The rows load without it. Such a pin stands last, so that the others are there if it fails."""
 
     def fault(self, content: bytes) -> str | None:
         """Why `content` cannot be this file."""
@@ -60,8 +62,19 @@ PINS = (
         lines=10_000,
         characters=1_031_246,
     ),
-    Pin("Datatrain10k/10kcorpustag.json", _TAGS, "ed4b785f1f63cb3d795e02720896fa4a84cb32bc"),
+    Pin("Datatrain10k/10kcorpustag.json", _TAGS, "ed4b785f1f63cb3d795e02720896fa4a84cb32bc", optional=True),
 )
+
+
+class LacksTrainTags(InputError):
+    """All of the release is in `folder` but the train JSON, which failed as `failure` says."""
+
+    def __init__(self, failure: str, folder: Path) -> None:
+        super().__init__(failure, folder)
+        self.failure, self.folder = failure, folder
+
+    def __str__(self) -> str:
+        return f"{self.failure}; try again, or to go on without train's tags, give {self.folder} as RELEASE"
 
 
 class _Failure(Exception):
@@ -91,8 +104,13 @@ def fetch() -> Path:
         try:
             content = _download_with_retries(f"{server}/{pin.commit}/{pin.path}", pin)
         except _Failure as failure:
+            cause = f"{pin.path}: cannot be downloaded from {server.rpartition('@')[2]} ({failure})"
+            if pin.optional:
+                # A damaged copy would be read as the release's own.
+                target.unlink(missing_ok=True)
+                raise LacksTrainTags(cause, folder) from None
             raise InputError(
-                f"{pin.path}: cannot be downloaded from {server.rpartition('@')[2]} ({failure}); try again, "
+                f"{cause}; try again, "
                 "or use a local copy of github.com/HaHVU/HVULao_NLP: set HVULAO_DATA to its folder or ZIP, "
                 "or pass that as RELEASE or data_dir="
             ) from None

@@ -29,3 +29,5 @@ class Export:
     splits: list[ExportedSplit]
     note: str | None = None
     """The exporter's own words on this copy of the data."""
+    logged: tuple[str, ...] = ()
+    """What loading said about the rows, a line each."""

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hvulao.files import escaping
-from hvulao.files.reading import Source, read_leniently
-from hvulao.files.writing import atomic_folder, write_text
+from hvulao.files.reading import Source
+from hvulao.files.records import recorded_folder
+from hvulao.files.writing import write_text
 from hvulao.stats.counting import Statistics
 
 _FILES = {"json": "statistics.json", "latex": "tables.tex", "csv": "tables.csv"}
-_FIGURE = re.compile(r"figures(/(lengths(-.+)?|tags|growth)\.(png|svg|pdf))?")
 # json.dumps leaves these as they are. Terminals obey them.
 _RAW_IN_JSON = re.compile(r"[\x7f-\x9f]")
-_MARK = "<!-- Written by `hvulao stats --output`, which replaces this folder. -->"
 
 
 def render(statistics: Statistics, output_format: str) -> str:
@@ -29,16 +28,16 @@ def render(statistics: Statistics, output_format: str) -> str:
 
 
 def write_folder(statistics: Statistics, target: Path, inputs: Sequence[Source] = ()) -> None:
-    """Write `README.md`, the other formats and `figures/`, in place of an earlier such folder."""
+    """Write `README.md`, the other formats and `figures/`, in place of an untouched earlier such folder."""
     from hvulao.stats.figures import draw_figures
 
-    with atomic_folder(target, _is_ours, inputs) as folder:
+    with recorded_folder(target, "stats", inputs) as folder:
         for output_format, name in _FILES.items():
             write_text(folder / name, render(statistics, output_format))
         titles = draw_figures(statistics, folder / "figures")
         links = ", ".join(f"[{name}]({name})" for name in _FILES.values())
         page = [
-            _MARK,
+            "<!-- Written by `hvulao stats --output`. -->",
             "# Corpus statistics",
             f"The tables are also in {links}, and each figure is in [figures](figures) as PNG, SVG and PDF.",
             render(statistics, "markdown").rstrip(),
@@ -46,13 +45,3 @@ def write_folder(statistics: Statistics, target: Path, inputs: Sequence[Source] 
             *(f"![{escaping.markdown(title)}](figures/{name}.png)" for name, title in titles.items()),
         ]
         write_text(folder / "README.md", "\n\n".join(page) + "\n")
-
-
-def _is_ours(folder: Path) -> bool:
-    names = (path.relative_to(folder).as_posix() for path in folder.rglob("*"))
-    page = folder / "README.md"
-    return (
-        page.is_file()
-        and read_leniently(page).content.startswith(_MARK)
-        and all(name in (page.name, *_FILES.values()) or _FIGURE.fullmatch(name) for name in names)
-    )

@@ -8,6 +8,7 @@ import pytest
 from hvulao.corpus import download
 from hvulao.corpus.download import PINS, Pin, git_blob
 from hvulao.corpus.locate import find_release
+from hvulao.hub.loading import load_dataset
 from tests.hub.loopback import CLOSED, loopback_only, serving
 
 TEXT = "ແມວ ນອນ\r\nໝາ ແລ່ນ\r\n".encode()
@@ -86,6 +87,24 @@ def test_a_missing_file_is_not_retried_and_those_before_it_are_kept(cli, server)
     assert f"error: {COUNTED.path}: cannot be downloaded" in cli("fetch").err
     assert len(server.asked) == 2
     assert cli("fetch").status == 0 and len(server.asked) == 3
+
+
+def test_without_the_train_json_the_dataset_loads_and_commands_stop(cli, server, monkeypatch, caplog):
+    tags = PINS[-1]
+    assert [pin for pin in PINS if pin.optional] == [tags]
+    monkeypatch.setattr(download, "PINS", (HASHED, COUNTED, tags))
+    with pytest.raises(download.LacksTrainTags) as raised:
+        download.fetch()
+    folder = raised.value.folder
+    damaged = folder / tags.path
+    damaged.write_text('[[{"word": "ແມວ", "label": "V"}, {"word": "ນອນ", "label": "V"}]]', "utf-8")
+
+    rows = load_dataset("hvulao", split="train")
+    assert [row["pos_tags"] for row in rows] == [None, None]
+    assert f"{tags.path}: cannot be downloaded" in caplog.text
+    for command in (["fetch"], ["publish", "lab/hvulao", "--dry-run"]):
+        result = cli(*command)
+        assert result.status == 2 and f"give {folder} as RELEASE" in result.err
 
 
 def test_a_silent_server_and_an_endless_file_are_given_up(cli, server, monkeypatch):

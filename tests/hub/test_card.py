@@ -8,10 +8,10 @@ import pytest
 from huggingface_hub import DatasetCard
 from markdown_it import MarkdownIt
 
+from hvulao.corpus.row_formats import ROW_FORMATS
 from hvulao.corpus.tagset import TAGS
 from hvulao.hub.card import TEMPLATE
 from hvulao.hub.columns import COLUMNS
-from hvulao.hub.export import FORMATS
 
 COMMITTED = Path(__file__).parents[2] / "dataset_card.md"
 
@@ -49,7 +49,7 @@ def test_the_hub_can_read_the_committed_metadata(cli, release):
     assert {name: split.num_examples for name, split in info.splits.items()} == {"train": 10000, "test": 1000}
 
 
-@pytest.mark.parametrize("output_format", FORMATS)
+@pytest.mark.parametrize("output_format", ["parquet", *ROW_FORMATS])
 def test_each_export_has_its_own_counts_and_valid_croissant(cli, release, output_format):
     cli("export", release, "-o", "out", "--format", output_format)
     card = DatasetCard.load("out/README.md")

@@ -9,7 +9,9 @@ import pytest
 from hvulao import Sentence
 from hvulao.corpus.loading import load_corpus
 from hvulao.corpus.release import SAMPLE, open_release, release_of_layers
-from hvulao.hub.export import FORMATS, MANIFEST
+from hvulao.corpus.row_formats import ROW_FORMATS
+
+MANIFEST = ".hvulao-export.json"
 
 
 def snapshot(folder):
@@ -40,7 +42,7 @@ def test_the_real_test_split_survives_conllu(cli, data, real_corpus):
 
 
 def test_each_format_replaces_an_earlier_export_whole(cli, release):
-    for output_format in (*FORMATS, "parquet"):
+    for output_format in ("parquet", *ROW_FORMATS, "parquet"):
         assert cli("export", release, "-o", "out", "--format", output_format).status == 0
         suffixes = {path.suffix for path in snapshot("out")}
         assert suffixes == {".md", ".json", f".{output_format}"}

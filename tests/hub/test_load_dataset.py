@@ -107,6 +107,8 @@ def test_wrong_calls(release):
         hvulao.load_dataset("sample", data_dir=release)
     with pytest.raises(hvulao.InputError, match="HVULAO_CACHE"):
         hvulao.load_dataset(release, cache_dir=release / "test/raw.txt")
+    with pytest.raises(hvulao.InputError, match=r"a path with \[1\] in it; set HVULAO_CACHE"):
+        hvulao.load_dataset(release, cache_dir="copy [1]")
 
 
 def test_a_badly_damaged_train_json_loses_only_the_damaged_tags(write_split):

@@ -5,6 +5,7 @@ import matplotlib
 import pytest
 
 from hvulao.errors import InputError
+from hvulao.files.records import is_untouched
 from hvulao.stats.plotting import figure
 from tests.stats.releases import TRAIN, write_split
 
@@ -46,9 +47,15 @@ def test_the_output_folder_has_every_format_and_figure(cli, release, tmp_path):
     assert cli("stats", release / "train", "-o", folder).status == 0
     assert not (folder / "figures" / "tags.png").exists()
 
-    (folder / "figures" / "mine.png").touch()
-    assert cli("stats", release, "-o", folder).status == 2
-    assert (folder / "figures" / "mine.png").exists()
+
+@pytest.mark.parametrize("mine", ["tables.tex", "README.md", "figures/lengths-mine.png"])
+def test_an_edited_or_added_file_is_never_replaced(cli, release, tmp_path, monkeypatch, mine):
+    monkeypatch.setattr("hvulao.stats.figures.draw_figures", lambda _, folder: folder.mkdir() or {})
+    assert cli("stats", release, "-o", tmp_path / "out").status == 0
+    with (tmp_path / "out" / mine).open("a") as stream:
+        stream.write("Mine")
+    assert cli("stats", release, "-o", tmp_path / "out").status == 2
+    assert (tmp_path / "out" / mine).read_bytes().endswith(b"Mine")
 
 
 def test_another_readme_is_never_replaced(cli, release, tmp_path):
@@ -73,3 +80,7 @@ def test_the_committed_statistics_are_current(stats_json, data):
     assert stats_json(data / "release", "--compare-paper", "--note", committed["note"]) == committed, (
         "run `make stats`"
     )
+
+
+def test_make_stats_can_replace_the_committed_folder():
+    assert is_untouched(Path(__file__).parents[2] / "stats", "stats", whole=True)
