@@ -65,7 +65,7 @@ _MEMBERS = {
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.frombuffer(str.encode(text, "utf-32-le", "surrogatepass"), np.uint32)
 
 
 def text_of(points: NDArray[np.uint32]) -> str:

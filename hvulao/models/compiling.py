@@ -50,5 +50,9 @@ def _numba() -> Any:
 
 
 def compiled(function: Function) -> Function:
-    """Compile on the first call, keep the machine code for later runs, and release the GIL."""
+    """Compile on the first call, keep the machine code for later runs, and release the GIL.
+
+    Numba renews that code only when the loop's own file changes. After editing a constant or a loop that
+    another file's loops use, delete `__pycache__`.
+    """
     return cast(Function, _Loop(function))

@@ -51,7 +51,7 @@ class Examples:
 
 @dataclass(frozen=True)
 class Features:
-    """The columns are the space's weights, then the traits of words, each cell of the trie, and the stints."""
+    """The columns are the space's weights, the traits of words, the cells of the trie, and the stints."""
 
     edges: NDArray[np.int32]
     first_stint: int

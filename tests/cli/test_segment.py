@@ -1,0 +1,67 @@
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+LINE, WORDS = "ຂ້ອຍຮັກພາສາລາວ", "ຂ້ອຍ ຮັກ ພາສາ ລາວ"
+COMMAND = [sys.executable, "-m", "hvulao", "segment"]
+
+
+@pytest.fixture
+def source(tmp_path):
+    (tmp_path / "in.txt").write_text(f"{LINE}\n", encoding="utf-8")
+    return tmp_path / "in.txt"
+
+
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r")])
+def test_one_line_out_for_each_line_in(cli, source, encoding, end):
+    source.write_bytes(end.join([LINE, "", "a\u2028b\x0cc\x85d", LINE]).encode(encoding))
+    assert cli("segment", "-i", source) == (0, f"{WORDS}\n\na b c d\n{WORDS}\n", "")
+
+
+def test_a_large_file_goes_to_a_file(cli, source, tmp_path):
+    source.write_text(f"{LINE}\n" * 20_000, encoding="utf-8")
+    assert cli("segment", "-i", source, "-o", tmp_path / "out.txt").status == 0
+    assert (tmp_path / "out.txt").read_text(encoding="utf-8") == f"{WORDS}\n" * 20_000
+
+
+def test_spaces_and_words_can_be_kept(cli, source, tmp_path):
+    source.write_text(f"ກຳ ລັງ {LINE}", encoding="utf-8")
+    (tmp_path / "words.txt").write_text("ພາສາລາວ\r\n", encoding="utf-8-sig")
+    result = cli("segment", "-i", source, "--keep-spaces", "--words", tmp_path / "words.txt")
+    assert result.out == "ກຳ ລັງ ຂ້ອຍ ຮັກ ພາສາລາວ\n"
+
+
+def test_a_baseline_is_named(cli, source):
+    assert cli("segment", "-i", source, "--model", "icu").out.replace(" ", "") == f"{LINE}\n"
+
+
+def test_mistakes_are_explained_and_leave_no_output(cli, source, tmp_path):
+    assert "replace the input" in cli("segment", "-i", source, "-o", source).err
+    assert "no such model" in cli("segment", "-i", source, "--model", "nothing").err
+    assert cli("segment", "-i", tmp_path / "absent.txt").status == 2
+    source.write_bytes(b"a\n\xa1\xd2\n")
+    result = cli("segment", "-i", source, "-o", tmp_path / "out.txt")
+    assert result.status == 2 and "in.txt:2" in result.err
+    assert list(tmp_path.iterdir()) == [source]
+
+
+def test_a_line_is_answered_before_the_next_arrives_and_without_numba():
+    command = [sys.executable, "-X", "importtime", *COMMAND[1:]]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, **pipes, env=os.environ | {"LC_ALL": "C"}) as process:
+        process.stdin.write(f"{LINE}\n".encode())
+        process.stdin.flush()
+        assert process.stdout.readline().decode() == f"{WORDS}\n"
+        imported = {line.split("|")[-1].strip() for line in process.communicate()[1].decode().splitlines()}
+    assert "numpy" in imported and not imported & {"numba", "torch", "datasets", "pandas", "sklearn"}
+
+
+def test_a_terminal_gets_no_escape_sequence_from_the_text():
+    reader, terminal = pty.openpty()
+    subprocess.run(COMMAND, input=b"\x1bc\n", stdout=terminal, check=True)
+    assert os.read(reader, 100) == b"<U+001B> c\r\n"
+    os.close(reader)
+    os.close(terminal)
