@@ -7,7 +7,8 @@ import click
 
 from hvulao.cli.options import PATH
 from hvulao.cli.repair import summary
-from hvulao.corpus.release import SAMPLE, open_release
+from hvulao.corpus.locate import find_release
+from hvulao.corpus.release import SAMPLE
 from hvulao.files.escaping import visible
 from hvulao.validators.repairing import repair
 from hvulao.validators.reporters import as_text
@@ -22,9 +23,9 @@ def command(release: Path | None) -> None:
 
     if release is None:
         click.echo("This is the sample: 40 model-labelled sentences with planted faults, not the corpus.\n")
-    opened = open_release(release or SAMPLE)
+    opened = find_release(release or SAMPLE)
     click.echo("== hvulao validate\n")
-    click.echo(as_text(validate(opened)).replace("; --all lists", "; `hvulao validate --all` lists"))
+    click.echo(as_text(validate(opened)))
     click.echo("== hvulao repair\n")
     with tempfile.TemporaryDirectory() as scratch:
         click.echo(summary(repair(opened, Path(scratch, "repaired"))))

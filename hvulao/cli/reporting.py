@@ -23,8 +23,8 @@ log = logging.getLogger(__name__)
 class Reporting:
     output_format: str
     show_all: bool
-    select: list[str]
-    ignore: list[str]
+    select: tuple[str, ...]
+    ignore: tuple[str, ...]
     baseline: Path | None
     write_baseline: Path | None
 
@@ -45,18 +45,17 @@ class Reporting:
 def reporting_options(command: Command) -> Command:
     """Take the options of a report, and pass the command a `reporting`."""
 
-    def names(_context: click.Context, _option: click.Parameter, values: tuple[str, ...]) -> list[str]:
-        return ",".join(values).replace(",", " ").split()
-
     @format_option(*REPORTERS)
     @click.option("--all", "show_all", is_flag=True, help="List every finding, not a few for each rule.")
-    @click.option("--select", multiple=True, callback=names, metavar="RULES", help="Report only these rules.")
-    @click.option("--ignore", multiple=True, callback=names, metavar="RULES", help="Leave these rules out.")
+    @click.option("--select", multiple=True, metavar="RULES", help="Report only these rules.")
+    @click.option("--ignore", multiple=True, metavar="RULES", help="Leave these rules out.")
     @click.option("--baseline", type=PATH, metavar="F", help="Let the findings known to this file pass.")
     @click.option("--write-baseline", type=PATH, metavar="F", help="Record every finding as known.")
     @wraps(command)
     def with_reporting(**options: Any) -> None:
         reporting = Reporting(**{name: options.pop(name) for name in Reporting.__dataclass_fields__})
+        if reporting.baseline and reporting.write_baseline:
+            raise click.UsageError("give either --baseline or --write-baseline")
         command(reporting=reporting, **options)
 
     return with_reporting

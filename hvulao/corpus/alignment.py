@@ -20,17 +20,8 @@ _MOVED_SIMILARITY = 0.8
 _EDGE = 12
 
 # How many sentences on each side can form a link, and the edits that such a link has to save.
-_SHAPES = {
-    (1, 1): 0,
-    (1, 2): 1,
-    (2, 1): 1,
-    (1, 3): 2,
-    (3, 1): 2,
-    (1, 4): 3,
-    (4, 1): 3,
-    (2, 2): 4,
-    (2, 3): 5,
-    (3, 2): 5,
+_SHAPES = {(2, 2): 4, (2, 3): 5, (3, 2): 5} | {
+    shape: n - 1 for n in range(1, 17) for shape in ((1, n), (n, 1))
 }
 _UNMATCHED_COST = 0.6
 

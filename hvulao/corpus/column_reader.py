@@ -44,7 +44,7 @@ def read_column_layer(layer: Layer, lines: list[str], *, conllu: bool) -> None:
             places, words, tags = map(list, zip(*rows, strict=True))
             word_lines.append(places)
             entry = Entry.of_words(number, places[0], words, tags)
-            entry.damaged = bool(layer.flaws) and layer.flaws[-1].sentence == number
+            entry.damaged = entry.misshapen = bool(layer.flaws) and layer.flaws[-1].sentence == number
             layer.entries.append(entry)
 
 

@@ -28,11 +28,17 @@ class Entry:
     """One for each of `words`; None for a line of text."""
     odd_words: list[str] | None = None
     """The words, where splitting `text` would not give them back."""
+    source: str | None = None
+    """The JSON text, where it is more or less than a list of words and labels."""
     odd_value: Any = None
-    """The JSON value, where it is more or less than a list of words and labels."""
+    """The value of `source`, or what could be saved of it if it was not `parsed`."""
+    parsed: bool = True
+    misshapen: bool = False
+    """The reader has a flaw for each word or tag that is absent."""
     damaged: bool = False
     """Part of it could not be read, so it is no evidence against another layer."""
     offset: int = 0
+    """Where its tokens start in a JSON file."""
     spelling: str = field(init=False)
     """`clean` without spaces: two entries that share it are duplicates."""
     key: str = field(init=False)
@@ -70,7 +76,7 @@ class Entry:
     @property
     def value(self) -> Any:
         """A tagged entry as JSON holds it."""
-        if self.odd_value is not None:
+        if self.source is not None:
             return self.odd_value
         return [{"word": word, "label": tag} for word, tag in zip(self.words, self.tags or (), strict=True)]
 
@@ -92,7 +98,9 @@ class Layer:
     entries: list[Entry] = field(default_factory=list)
     flaws: list[Flaw] = field(default_factory=list)
     cut_short: bool = False
-    """Reading stopped at a flaw, which explains any sentences that are missing after it."""
+    """The file stops inside its JSON, which explains any sentences that are missing after it."""
+    undecoded: Flaw | None = None
+    """The first of the flaws that are bytes which did not decode."""
     word_lines: Callable[[Entry], Sequence[int]] = lambda entry: [entry.line] * len(entry.words)
     """The line of each of an entry's words."""
 

@@ -9,16 +9,21 @@ from typing import Any
 from hvulao.corpus.entries import Entry, Flaw, Layer
 from hvulao.files.reading import check_depth, too_deep
 
-MAX_SYNTAX_ERRORS = 100
-"""The json module counts lines from the top for each error, so recovery without end would be quadratic."""
-
 _decode = json.JSONDecoder().raw_decode
 _WORD_OF, _LABEL_OF = itemgetter("word"), itemgetter("label")
-_BLANK = re.compile(r"[ \t\n]*")
-_NEXT_ENTRY = re.compile(r"\][ \t\n]*+,?[ \t\n]*+(?=\[[ \t\n]*+\{)")
-_WORD = re.compile(r'"word"\s*:\s*"([^"\n]*)"')
+_BLANK = re.compile(r"[ \t\n]*+")
+_BRACKETS = re.compile(r"[\[ \t\n]*+")
+# Valid JSON cannot have this inside a string, where the quote would be escaped or end the string.
+_FIRST_KEY = re.compile(r'\{[ \t\n]*+"\w')
+_BEFORE_ENTRY = re.compile(r'[ \t\n]*+,[ \t\n]*+(?=[\[{"\d-]|null|true|false)')
+_BEFORE_LINE = re.compile(r"[ \t\n]*+(?=[\[{])")
+_BEFORE_TOKEN = re.compile(r"[ \t\n]*+,[ \t\n]*+(?=\{)")
+_END_OF_LIST = re.compile(r"[ \t\n]*+\][ \t\n]*+\Z")
+_END_OF_LINES = re.compile(r"[ \t\n]*+\Z")
 _ONE_ENTRY_A_LINE = re.compile(r"\s*+\[ *+\{[^\n]*\] *+\n\s*+\[")
+_WORD = re.compile(r'"word"\s*+:\s*+"([^"\n]*+)"')
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_TOKEN = '{"word": text, "label": text}'
 
 
 def read_json_layer(layer: Layer, content: str) -> None:
@@ -28,27 +33,52 @@ def read_json_layer(layer: Layer, content: str) -> None:
     named_json = layer.source.name.lower().endswith(".json")
     if _ONE_ENTRY_A_LINE.match(content) or not (named_json or re.match(r"\s*+\[\s*+\[", content)):
         if named_json:
-            layer.flaws.append(
-                Flaw("json-lines", 1, None, "found JSON Lines, expected one list of sentences")
-            )
-        reader.read_lines()
+            layer.flaws.append(Flaw("json-lines", 1, None, "found JSON Lines, expected one list"))
+        reader.read_entries(reader.skip_blank(0), _BEFORE_LINE, _END_OF_LINES)
     else:
         reader.read_list()
+    if len(layer.entries) == reader.wholly_misshapen > 0:
+        # The file is in some other format, which is one fault.
+        first = next(flaw for flaw in layer.flaws if flaw.rule == "json-shape")
+        layer.flaws, layer.entries = [first._replace(sentence=None)], []
+
+
+class _RepeatedKeys(list[tuple[str, object]]):
+    """An object that names a key twice, so that nobody can say which value was meant."""
+
+
+def _object(pairs: list[tuple[str, object]]) -> object:
+    return merged if len(merged := dict(pairs)) == len(pairs) else _RepeatedKeys(pairs)
 
 
 def _describe(value: object) -> str:
+    if isinstance(value, _RepeatedKeys):
+        return "an object with the same key twice"
     shown = json.dumps(value, ensure_ascii=False)
     return shown if len(shown) <= 60 else f"{shown[:60]}…"
+
+
+def _string(item: object, key: str) -> str | None:
+    value = item.get(key) if isinstance(item, dict) else None
+    return value if isinstance(value, str) and not _SURROGATE.search(value) else None
+
+
+def _is_token(item: Any) -> bool:
+    # A null label is how `repair` writes an absent tag, and has a rule of its own.
+    return _string(item, "word") is not None and (
+        _string(item, "label") is not None or item.get("label", "") is None
+    )
 
 
 class _Reader:
     def __init__(self, layer: Layer, content: str) -> None:
         self.layer, self.content = layer, content
         self.counted, self.line = 0, 1
-        self.syntax_errors = 0
+        self.window, self.window_start, self.window_end = "", 0, 0
+        self.wholly_misshapen = 0
 
-    def skip_blank(self, offset: int) -> int:
-        return _BLANK.match(self.content, offset).end()  # type: ignore[union-attr]
+    def skip_blank(self, offset: int, blank: re.Pattern[str] = _BLANK) -> int:
+        return blank.match(self.content, offset).end()  # type: ignore[union-attr]
 
     def line_at(self, offset: int) -> int:
         if offset >= self.counted:
@@ -59,138 +89,157 @@ class _Reader:
         return self.line
 
     def word_lines(self, entry: Entry) -> list[int]:
-        lines, line, start = [], entry.line, entry.offset
-        if not isinstance(entry.value, list) or not entry.value:
-            return [line] * len(entry.words)
-        end = start
-        for _ in entry.value:
-            offset = self.skip_blank(self.skip_blank(end) + 1)
-            line += self.content.count("\n", start, offset)
-            start, end = offset, _decode(self.content, offset)[1]
+        lines, line, counted, end = [], entry.line, entry.offset, entry.offset
+        for _ in entry.words:
+            start = self.skip_blank(end)
+            line += self.content.count("\n", counted, start)
             lines.append(line)
+            counted, end = start, self.skip_blank(_decode(self.content, start)[1]) + 1
         return lines
 
-    def read_lines(self) -> None:
-        offset = self.skip_blank(0)
-        while offset < len(self.content) and self.syntax_errors < MAX_SYNTAX_ERRORS:
-            offset = self.skip_blank(self.read_entry(offset))
-
-    def read_list(self) -> None:
-        content, entries = self.content, self.layer.entries
-        offset = self.skip_blank(0)
-        if not content.startswith("[", offset):
-            return self.reject_other_value(offset)
-        offset = self.skip_blank(offset + 1)
-        while not content.startswith("]", offset) or entries:
-            errors = self.syntax_errors
-            offset = self.skip_blank(self.read_entry(offset))
-            if self.syntax_errors >= MAX_SYNTAX_ERRORS:
-                return None
-            if self.syntax_errors > errors:
-                if offset == len(content):
-                    return None
-            elif content.startswith("]", offset):
-                break
-            elif content.startswith(",", offset):
-                comma, offset = offset, self.skip_blank(offset + 1)
-                if content.startswith("]", offset):
-                    self.syntax_error(comma, "expected an entry after the comma", len(entries))
-                    break
-            else:
-                self.syntax_error(offset, "expected , or ] after an entry", len(entries))
-                if not content.startswith("[", offset) and (offset := self.next_entry(offset)) == len(
-                    content
-                ):
-                    return None
-        if (offset := self.skip_blank(offset + 1)) < len(content):
-            self.syntax_error(offset, "expected nothing after the list", None)
-        if entries and all(entry.damaged and not entry.text for entry in entries) and not self.syntax_errors:
-            self.layer.flaws[:] = self.layer.flaws[:1]
-            entries.clear()
-        return None
-
-    def reject_other_value(self, offset: int) -> None:
-        try:
-            value = self.decode(offset)[0]
-        except ValueError as error:
-            return self.syntax_error(getattr(error, "pos", offset), "expected a list of sentences", None)
-        check_depth(value, self.layer.source)
-        message = f"found {_describe(value)}, expected a list of sentences"
-        return self.layer.flaws.append(Flaw("json-shape", self.line_at(offset), None, message))
-
-    def decode(self, offset: int) -> tuple[Any, int]:
-        try:
-            return _decode(self.content, offset)
-        except RecursionError:
-            raise too_deep(f"{self.layer.source}:{self.line_at(offset)}") from None
+    def next_opening(self, offset: int) -> int:
+        """Where the brackets that open the next list of tokens begin, unless it is some key's value."""
+        content = self.content
+        while (start := content.find("[", offset)) >= 0:
+            offset = self.skip_blank(start, _BRACKETS)
+            if _FIRST_KEY.match(content, offset) and content[max(start - 40, 0) : start].rstrip()[-1:] != ":":
+                return start
+        return len(content)
 
     def next_entry(self, offset: int) -> int:
-        following = _NEXT_ENTRY.search(self.content, offset)
-        return following.end() if following else len(self.content)
+        """Where to read on after a syntax error."""
+        if (start := self.next_opening(offset)) == len(self.content):
+            return start
+        return self.content.rindex("[", start, self.skip_blank(start, _BRACKETS))
+
+    def decode(self, offset: int) -> tuple[Any, int]:
+        """Decode no further than the next entry.
+
+        A lost bracket then swallows nothing, and an error is cheap, though json counts the lines before it.
+        """
+        if offset >= self.window_end:
+            self.window_start, self.window_end = offset, self.next_opening(self.skip_blank(offset, _BRACKETS))
+            self.window = self.content[offset : self.window_end]
+        try:
+            value, end = _decode(self.window, offset - self.window_start)
+        except RecursionError:
+            raise too_deep(f"{self.layer.source}:{self.line_at(offset)}") from None
+        return value, self.window_start + end
+
+    def read_list(self) -> None:
+        start = self.skip_blank(0)
+        if not self.content.startswith("[", start):
+            self.read_other_value(start)
+        elif not _END_OF_LIST.match(self.content, start + 1):
+            self.read_entries(self.skip_blank(start + 1), _BEFORE_ENTRY, _END_OF_LIST)
+
+    def read_other_value(self, start: int) -> None:
+        try:
+            value = _decode(self.content, start)[0]
+        except RecursionError:
+            raise too_deep(self.layer.source) from None
+        except ValueError:
+            self.syntax_error(start, "expected a list of sentences", None)
+            if (start := self.next_entry(start)) < len(self.content):
+                self.read_entries(start, _BEFORE_ENTRY, _END_OF_LIST)
+        else:
+            check_depth(value, self.layer.source)
+            message = f"found {_describe(value)}, expected a list of sentences"
+            self.layer.flaws.append(Flaw("json-shape", self.line_at(start), None, message))
+
+    def read_entries(self, offset: int, separator: re.Pattern[str], ending: re.Pattern[str]) -> None:
+        content = self.content
+        while True:
+            try:
+                end = self.read_entry(offset)
+            except ValueError as error:
+                offset = self.salvage_entry(offset, error)
+            else:
+                if between := separator.match(content, end):
+                    offset = between.end()
+                    continue
+                if ending.match(content, end):
+                    return
+                expected = "expected another entry, or the end of the list and of the file"
+                self.syntax_error(self.skip_blank(end), expected, len(self.layer.entries))
+                offset = self.next_entry(end)
+            if offset == len(content):
+                return
 
     def syntax_error(self, offset: int, expectation: str, sentence: int | None) -> None:
-        self.syntax_errors += 1
-        seen = self.content[offset : offset + 20].partition("\n")[0]
-        at_end = self.skip_blank(offset) == len(self.content)
-        message = "the file ends too early; it was cut short" if at_end else f"found `{seen}`: {expectation}"
-        if self.syntax_errors == MAX_SYNTAX_ERRORS:
-            message += f"; reading stops after {MAX_SYNTAX_ERRORS} syntax errors"
-        self.layer.cut_short |= at_end or self.syntax_errors == MAX_SYNTAX_ERRORS
-        line = self.line_at(len(self.content.rstrip()) if at_end else offset)
-        self.layer.flaws.append(Flaw("json-syntax", line, sentence, message, seen))
+        seen = " ".join(self.content[offset : offset + 30].split())
+        message = f"found `{seen}`: {expectation}"
+        if self.skip_blank(offset + self.content.startswith(",", offset)) == len(self.content):
+            message, offset = "the file ends too early; it was cut short", len(self.content.rstrip())
+            self.layer.cut_short = True
+        self.layer.flaws.append(Flaw("json-syntax", self.line_at(offset), sentence, message, seen))
+
+    def salvage_entry(self, start: int, error: ValueError) -> int:
+        """Keep the words of an entry that does not parse, for alignment, and return where to read on."""
+        number, line = len(self.layer.entries) + 1, self.line_at(start)
+        cause = getattr(error, "msg", "a number too long to read").lower().removesuffix(" at")
+        offset = self.window_start + getattr(error, "pos", start - self.window_start)
+        # The text can also stop inside a string or an escape, whose start json then blames.
+        if cause.startswith("unterminated") or ("escape" in cause and self.window_end - offset < 7):
+            offset = self.window_end
+        if offset == self.window_end:
+            cause = "expected the entry before this one to be closed"
+        self.syntax_error(offset, cause, number)
+        words = _WORD.findall(self.content, start, self.window_end)
+        if words and not self.layer.cut_short:
+            entry = Entry.of_words(number, line, words, [None] * len(words))
+            entry.source, entry.damaged = self.content[start : self.window_end].rstrip(" \t\n,"), True
+            entry.odd_value, entry.parsed = [{"word": word, "label": None} for word in words], False
+            self.layer.entries.append(entry)
+        return self.next_entry(self.window_end)
 
     def read_entry(self, start: int) -> int:
         """Add the entry at `start`, and return where it ends."""
         number, line = len(self.layer.entries) + 1, self.line_at(start)
-        try:
-            value, end = self.decode(start)
-        except ValueError as error:
-            cause = getattr(error, "msg", "a number too long to read").lower().removesuffix(" at")
-            offset = getattr(error, "pos", start)
-            # The file can also stop inside an escape, which the json module blames instead.
-            if cause.startswith("unterminated") or ("escape" in cause and len(self.content) - offset < 7):
-                offset = len(self.content)
-            self.syntax_error(offset, cause, number)
-            end = self.next_entry(start)
-            if self.layer.cut_short and end == len(self.content):
-                return end
-            words = [_SURROGATE.sub("", word) for word in _WORD.findall(self.content, start, end)]
-            entry = Entry.of_words(number, line, words, [None] * len(words))
-            entry.odd_value, entry.damaged, entry.offset = self.content[start:end].strip(), True, start
-            self.layer.entries.append(entry)
-            return end
+        value, end = self.decode(start)
         try:
             words, tags = list(map(_WORD_OF, value)), list(map(sys.intern, map(_LABEL_OF, value)))
             entry = Entry.of_words(number, line, words, tags)
+            strings = entry.text + "".join(tags)
             # Encoding fails on half a surrogate pair, which a JSON escape can spell.
-            (entry.text + "".join(tags)).encode()
-            plain = isinstance(value, list) and sum(map(len, value)) == 2 * len(value)
+            strings.encode()
+            # Any further colon belongs to a further key, or to one that is repeated.
+            colons = self.content.count(":", start, end) - strings.count(":")
+            plain = isinstance(value, list) and colons == 2 * len(value) == sum(map(len, value))
         except (KeyError, TypeError, UnicodeEncodeError):
             plain = False
-        if not plain:
-            entry = self.odd_entry(number, line, start, value)
-        entry.offset = start
+        if plain:
+            entry.offset = start + 1
+        else:
+            loose = isinstance(value, dict) and "word" in value
+            while loose and (between := _BEFORE_TOKEN.match(self.content, end)):
+                end = self.decode(between.end())[1]
+            entry = self.odd_entry(number, line, start, end, loose)
         self.layer.entries.append(entry)
         return end
 
-    def odd_entry(self, number: int, line: int, start: int, value: object) -> Entry:
+    def odd_entry(self, number: int, line: int, start: int, end: int, loose: bool) -> Entry:
+        """An entry that is more or less than a list of words and labels. `loose` tokens lack brackets."""
+        source = f"[{self.content[start:end]}]" if loose else self.content[start:end]
+        try:
+            value = json.loads(source, object_pairs_hook=_object)
+        except RecursionError:
+            raise too_deep(f"{self.layer.source}:{line}") from None
         check_depth([value], f"{self.layer.source}:{line}")
-        items = value if isinstance(value, list) else []
+        items = value if type(value) is list else []
         words = [_string(item, "word") for item in items]
         entry = Entry.of_words(number, line, [w or "" for w in words], [_string(i, "label") for i in items])
-        entry.odd_value, entry.offset = "null" if value is None else value, start
-        entry.damaged = None in words or not isinstance(value, list)
-        faults = [] if items else [(line, value, "a list of tokens")]
-        for item, word, item_line in zip(items, words, self.word_lines(entry), strict=True):
-            # A null label is how `repair` writes an absent tag, and has a rule of its own.
-            if word is None or (_string(item, "label") is None and item.get("label", 0) is not None):
-                faults.append((item_line, item, '{"word": text, "label": text}'))
-        for fault_line, found, expected in faults:
+        entry.source, entry.odd_value, entry.offset = source, value, start + (not loose)
+        entry.damaged = None in words or items is not value
+        placed = zip(self.word_lines(entry), items, strict=True)
+        faults = [(at, item, _TOKEN) for at, item in placed if not _is_token(item)]
+        if len(faults) == len(items) and value != []:
+            self.wholly_misshapen += 1
+            faults = faults[:1] or [(line, value, "a list of tokens")]
+        elif loose:
+            faults.insert(0, (line, items[0], "[ and ] around the sentence's tokens"))
+        entry.misshapen = bool(faults)
+        for at, found, expected in faults:
             message = f"found {_describe(found)}, expected {expected}"
-            self.layer.flaws.append(Flaw("json-shape", fault_line, number, message, message))
+            self.layer.flaws.append(Flaw("json-shape", at, number, message, message))
         return entry
-
-
-def _string(item: object, key: str) -> str | None:
-    value = item.get(key) if isinstance(item, dict) else None
-    return value if isinstance(value, str) and not _SURROGATE.search(value) else None

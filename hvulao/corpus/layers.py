@@ -46,16 +46,17 @@ def read_layer(source: Source, name: LayerName) -> Layer:
 
 
 def require_decoded(layer: Layer) -> None:
-    for flaw in layer.flaws:
-        if flaw.rule == "encoding" and BAD_ENCODING in flaw.message:
-            raise InputError(f"{layer.source}:{flaw.line}: {flaw.message}; {SAVE_AS_UTF8}")
+    if flaw := layer.undecoded:
+        raise InputError(f"{layer.source}:{flaw.line}: {flaw.message}; {SAVE_AS_UTF8}")
 
 
 def unreadable_part(layer: Layer) -> Flaw | None:
     """The first flaw that may have cost the layer some of its words."""
     for flaw in layer.flaws:
-        if flaw.rule in ("json-syntax", "json-shape", "columns") and (
-            flaw.rule == "json-syntax" or not layer.entries or layer.entries[(flaw.sentence or 1) - 1].damaged
+        if flaw.rule == "json-syntax" or flaw is layer.undecoded:
+            return flaw
+        if flaw.rule in ("json-shape", "columns") and (
+            flaw.sentence is None or layer.entries[flaw.sentence - 1].damaged
         ):
             return flaw
     return None
@@ -66,8 +67,14 @@ def read_layer_leniently(source: Source, name: LayerName) -> Layer:
     text = read_leniently(source)
     layer = Layer(name, source)
     content, undecoded = text.content, _undecoded_lines(text)
-    if undecoded and text.content.count(UNDECODABLE) > max(10, len(content) // 100):
-        layer.flaws.append(Flaw("encoding", undecoded[0], None, f"found {BAD_ENCODING} throughout"))
+    # UTF-32, and UTF-16 without its mark, can decode without an error, but into many NULs.
+    if content.count("\0", 0, 100) > 10 or (
+        undecoded and content.count(UNDECODABLE) > 10 + len(content) // 100
+    ):
+        layer.undecoded = Flaw(
+            "encoding", min(undecoded, default=1), None, f"found {BAD_ENCODING} throughout"
+        )
+        layer.flaws.append(layer.undecoded)
         return layer
     if undecoded:
         content = content.replace(UNDECODABLE, "\ufffd")
@@ -78,6 +85,8 @@ def read_layer_leniently(source: Source, name: LayerName) -> Layer:
     else:
         lines = split_lines(content, source)
         layer.entries = [Entry.of_line(number, line, name) for number, line in enumerate(lines, 1)]
+    if layer.cut_short and text.content.endswith(UNDECODABLE):
+        undecoded.pop()
     if undecoded:
         _mark_undecoded(layer, undecoded)
     if not layer.entries and not layer.flaws:
@@ -115,6 +124,7 @@ def _mark_undecoded(layer: Layer, lines: list[int]) -> None:
             entry = layer.entries[number - 1]
             entry.damaged, content = True, entry.text[:1000]
         layer.flaws.append(Flaw("encoding", line, number or None, f"found {BAD_ENCODING}", content))
+    layer.undecoded = layer.flaws[-len(lines)]
 
 
 def _saving_flaws(text: Text) -> list[Flaw]:

@@ -82,15 +82,15 @@ def matching_raw(sentence: Fitted) -> str | None:
 
 
 def require_readable(split: AlignedSplit) -> None:
-    """Refuse a split whose sentences cannot all be known, because working on it would lose some unseen."""
+    """Refuse a split whose sentences cannot all be known. Damage to their tags costs only the tags."""
+    segmented = split.lead is not None and split.lead.name == "segmented"
     for layer in split.layers.values():
-        require_decoded(layer)
-    tagged = split.layers.get("tagged")
-    leads = tagged is not None and (split.lead is None or split.lead.name != "segmented")
-    if tagged and leads and (flaw := unreadable_part(tagged)):
-        raise DataError(
-            f"{tagged.source}:{flaw.line}: {flaw.message}; mend the file, or add the segmented layer"
-        )
+        if not (layer.name == "tagged" and segmented and layer.entries):
+            require_decoded(layer)
+        if not segmented and (flaw := unreadable_part(layer)):
+            raise DataError(
+                f"{layer.source}:{flaw.line}: {flaw.message}; mend the file, or add the segmented layer"
+            )
 
 
 @collector_paused()
@@ -118,10 +118,11 @@ def load_corpus(release: Release, tagset: Tagset | None = TAGS) -> Corpus:
     notes = _repair_note(aligned, splits)
     if notes:
         log.info(notes[0])
-    for split in aligned:
-        if note := _absence_note(release, split, splits.get(split.files.name)):
-            log.warning(note)
-            notes.append(note)
+    absences = [_absence_note(release, split, splits.get(split.files.name)) for split in aligned]
+    absences += [f"{name}: no rows, because the release has no files for it" for name in release.absent]
+    for note in filter(None, absences):
+        log.warning(note)
+        notes.append(note)
     return Corpus(splits, places, tagset, tuple(notes))
 
 
@@ -181,6 +182,8 @@ def _absence_note(release: Release, split: AlignedSplit, sentences: list[Sentenc
         return f"{name}: pos_tags are null, because {cause}" if "tagged" in split.files.missing else None
     if flaw := unreadable_part(tagged):
         return f"{release.label(tagged.source)}:{flaw.line}: {flaw.message}; mend it to get the absent tags"
+    if not tagged.entries:
+        return f"{name}: pos_tags are null, because {release.label(tagged.source)} is empty"
     if all(sentence.pos_tags is None for sentence in sentences):
         return f"{name}: pos_tags are null, because no entry has these words and known tags; see --tagset"
     return None

@@ -38,6 +38,8 @@ class Fitted:
     tags: Sequence[str | None] = ()
     items: list[Any] | None = None
     """The JSON items behind `words`, where they hold more than a word and a label."""
+    as_it_stands: str | None = None
+    """The JSON of its own entry, where that has tokens which only a person can make sense of."""
     repairs: list[str] = field(default_factory=list)
 
     def tags_fit(self, tokens: list[str]) -> bool:
@@ -106,9 +108,10 @@ def _fit_tags(sentences: list[Fitted], sources: list[Entry]) -> None:
     for source in sources:
         tags += _of_tokens(source, source.tags or ())
     items = None
-    if any(source.odd_value is not None for source in sources):
-        values = ((s, s.value if isinstance(s.value, list) else [{}] * len(s.words)) for s in sources)
-        items = [item for source, value in values for item in _of_tokens(source, value)]
+    if any(entry.source is not None for entry in sources):
+        items = [item for entry in sources if entry.words for item in _of_tokens(entry, entry.value)]
+    if len(sentences) == len(sources) == 1 and sources[0].damaged and sources[0].parsed:
+        sentences[0].as_it_stands = sources[0].source
     cuts = [0, len(words)]
     if len(sentences) > 1:
         starts = [0, *accumulate(map(len, words))]

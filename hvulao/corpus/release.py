@@ -1,7 +1,7 @@
 """The layout of a release: which file is which layer of which split."""
 
 import zipfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -30,6 +30,7 @@ DESCRIPTION = "release.json"
 SAMPLE = Path(__file__).with_name("sample")
 """A few dozen model-labelled sentences with planted faults. Never a stand-in for the corpus."""
 
+_UPSTREAM_FOLDERS = {"datatrain10k": "train", "datatest1k": "test"}
 _SPLIT_ORDER = {"train": 0, "validation": 1, "dev": 1, "test": 2}
 
 
@@ -56,6 +57,8 @@ class SplitFiles:
 class Release:
     splits: dict[str, SplitFiles]
     root: Source | None = None
+    absent: dict[str, Source] = field(default_factory=dict)
+    """Splits that have a folder, or a mention in `release.json`, but no file that is a layer."""
 
     @property
     def sources(self) -> list[Source]:
@@ -98,8 +101,7 @@ def open_release(path: str | Path) -> Release:
         # An archive usually wraps the release in a folder or two.
         for _ in range(3):
             if splits := _find_splits(root):
-                order = sorted(splits, key=lambda name: (_SPLIT_ORDER.get(name, 3), name))
-                return Release({name: _with_missing(splits[name], root) for name in order}, root)
+                return _release_of(splits, root)
             if len(inner := _subfolders(root)) != 1:
                 break
             root = inner[0]
@@ -113,22 +115,36 @@ def open_release(path: str | Path) -> Release:
     )
 
 
-def _with_missing(split: SplitFiles, root: Source) -> SplitFiles:
-    expected = set(PLAIN_NAMES)
-    if (description := root / DESCRIPTION).is_file():
-        try:
-            declared = read_json(description).get("splits", {}).get(split.name, {})
-            expected = set(declared.get("layers", expected))
-        except (AttributeError, TypeError):
-            expected = set()
-        if not expected or not expected <= PLAIN_NAMES.keys():
-            raise InputError(
-                f'{description}: expected a list such as {{"splits": {{"{split.name}": '
-                '{"layers": ["raw", "segmented"]}}}; mend the file'
-            )
-    return replace(
-        split, missing=tuple(name for name in PLAIN_NAMES if name in expected - split.layers.keys())
-    )
+def _release_of(found: dict[str, SplitFiles], root: Source) -> Release:
+    declared = _declared_layers(root / DESCRIPTION)
+    splits = {}
+    for name in sorted(found, key=lambda name: (_SPLIT_ORDER.get(name, 3), name)):
+        expected = declared.get(name, PLAIN_NAMES)
+        missing = tuple(
+            layer for layer in PLAIN_NAMES if layer in expected and layer not in found[name].layers
+        )
+        splits[name] = replace(found[name], missing=missing)
+    promised: dict[str, Source] = {name: root / name for name in declared}
+    for folder in _subfolders(root):
+        if (name := _UPSTREAM_FOLDERS.get(folder.name.lower(), folder.name.lower())) in _SPLIT_ORDER:
+            promised[name] = folder
+    return Release(splits, root, {name: folder for name, folder in promised.items() if name not in splits})
+
+
+def _declared_layers(description: Source) -> dict[str, set[str]]:
+    if not description.is_file():
+        return {}
+    try:
+        splits = read_json(description).get("splits", {}).items()
+        declared = {name: set(split.get("layers", PLAIN_NAMES)) for name, split in splits}
+        if all(
+            "/" not in name and layers and layers <= PLAIN_NAMES.keys() for name, layers in declared.items()
+        ):
+            return declared
+    except (AttributeError, TypeError):
+        pass
+    example = '{"splits": {"train": {"layers": ["raw", "segmented"]}}}'
+    raise InputError(f"{description}: expected an object such as {example}; mend the file")
 
 
 def _upstream_split(file_name: str) -> str | None:

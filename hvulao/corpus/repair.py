@@ -32,7 +32,7 @@ class _Mended(NamedTuple):
     """What one layer now says for one sentence."""
 
     text: str
-    items: list[Any]
+    items: list[Any] | str
     reason: str = ""
 
 
@@ -57,7 +57,7 @@ def repair_split(
         if name == "tagged":
             contents[name] = "".join(tagged_json(sentence.items for sentence in kept))
         else:
-            contents[name] = "".join(f"{sentence.text}\n" for sentence in kept)
+            contents[name] = "\n".join(sentence.text for sentence in kept).rstrip("\n") + "\n"
         changes += _file_changes(layer)
         in_place = (Link(range(i, i + 1), range(i, i + 1)) for i in range(len(sentences)))
         for link in split.links.get(name, in_place):
@@ -73,15 +73,14 @@ def _mend(sentence: Fitted, layer: Layer, lead: Layer, raw_from_tokens: bool) ->
     if layer.name == "raw":
         text = lay_out(tokens, matching_raw(sentence))[0] if raw_from_tokens else sentence.raw or ""
         return _Mended(text, [], "raw-from-tokens" * (text != (sentence.raw or "")))
+    if sentence.as_it_stands:
+        return _Mended("", sentence.as_it_stands)
     if sentence.words is None:
-        return _Mended(sentence.entry.clean, [(token, None) for token in tokens])
+        return _Mended(sentence.entry.clean, [(token, None) for token in tokens], "added-without-tags")
     words = tokens if sentence.tags_fit(tokens) else sentence.words
     items: list[Any] = list(zip(words, sentence.tags, strict=True))
     if sentence.items:
-        items = [
-            {"word": word, "label": tag} | (item if isinstance(item, dict) else {}) | {"word": word}
-            for (word, tag), item in zip(items, sentence.items, strict=True)
-        ]
+        items = [item | {"word": word} for word, item in zip(words, sentence.items, strict=True)]
     return _Mended(" ".join(words), items, "respelt" * (words != sentence.words))
 
 
@@ -94,34 +93,36 @@ def _file_changes(layer: Layer) -> Iterator[Change]:
 def _original(entry: Entry) -> str:
     if entry.tags is None:
         return entry.text
-    return entry.value if isinstance(entry.value, str) else json.dumps(entry.value, ensure_ascii=False)
+    return " ".join(entry.source.split("\n")) if entry.source else json.dumps(entry.value, ensure_ascii=False)
 
 
 def _changes(layer: Layer, link: Link, results: list[_Mended]) -> Iterator[Change]:
-    if not link.right:
+    entries = layer.entries[link.right.start : link.right.stop]
+    if not entries:
         for result in results:
-            if result.text:
-                yield Change(layer.name, None, None, result.reason or "added-without-tags", "", result.text)
+            # No blank lines are written after the last line.
+            if result.text or link.right.start < len(layer.entries):
+                yield Change(layer.name, None, None, result.reason or "added-blank", "", result.text)
         return
-    shared = (
-        [*changes_of(link), *{result.reason for result in results if result.reason}]
-        if results
-        else ["removed"]
-    )
+    shared = list({result.reason: None for result in results if result.reason}) if results else ["removed"]
+    if results and (link.moved or [result.text for result in results] != [entry.clean for entry in entries]):
+        shared[:0] = changes_of(link)
     repaired = " ¶ ".join(result.text for result in results)
-    for entry in layer.entries[link.right.start : link.right.stop]:
-        names = list(shared)
-        if results and entry.text != entry.clean:
-            names += [breach.rule for breach in text_breaches(entry.text)] or [_tidying(entry)]
-        if results and entry.damaged and isinstance(entry.value, str):
-            names.append("rebuilt-without-tags")
-        if names:
+    for entry in entries:
+        rewritten = results and not isinstance(results[0].items, str)
+        if names := shared + (_mendings(entry) if rewritten else []):
             yield Change(layer.name, entry.line, entry.number, ",".join(names), _original(entry), repaired)
             # A long run of joined lines would otherwise repeat its result on every row.
             repaired = "(as above)" if results else ""
 
 
-def _tidying(entry: Entry) -> str:
+def _mendings(entry: Entry) -> list[str]:
+    if entry.damaged or (entry.misshapen and None not in (entry.tags or ())):
+        return ["rebuilt"]
+    if entry.text == entry.clean and len(entry.words) == len(entry.tokens):
+        return []
+    if breaches := [breach.rule for breach in text_breaches(entry.text)]:
+        return breaches
     if entry.tags is None:
-        return "stray-space"
-    return "empty-token" if len(entry.tokens) < len(entry.words) else "space-in-token"
+        return ["stray-space"]
+    return ["empty-token" if len(entry.tokens) < len(entry.words) else "space-in-token"]

@@ -54,6 +54,11 @@ class Finding:
         return {}
 
 
+def _names(given: Iterable[str]) -> set[str]:
+    """From a list, or a string such as `crlf,bom`."""
+    return set((given if isinstance(given, str) else ",".join(given)).replace(",", " ").split())
+
+
 @dataclass(frozen=True)
 class Report:
     findings: list[Finding]
@@ -77,7 +82,7 @@ class Report:
 
     def only(self, select: Iterable[str] = (), ignore: Iterable[str] = ()) -> "Report":
         """The report for the `select`ed rules, or for all, less those to `ignore`."""
-        selected, ignored = set(select), set(ignore)
+        selected, ignored = _names(select), _names(ignore)
         if unknown := sorted((selected | ignored) - self.rules.keys()):
             raise InputError(f"no rule is named {', '.join(unknown)}; choose from {', '.join(self.rules)}")
         wanted = (selected or self.rules.keys()) - ignored

@@ -46,21 +46,16 @@ def line_breaches(entry: Entry, layer: Layer) -> Iterator[Breach]:
 
 def _check_tagged(recorder: Recorder, layer: Layer, tagset: Tagset) -> None:
     known = set(tagset)
-    misshapen = {flaw.sentence for flaw in layer.flaws if flaw.rule in ("json-shape", "columns")}
-    unparsed = {flaw.sentence for flaw in layer.flaws if flaw.rule == "json-syntax"}
     for entry in layer.entries:
         tags = entry.tags or ()
         if not tags and not entry.damaged:
             recorder.on("empty-sentence", layer, entry, "found an empty entry, expected a sentence")
-        elif entry.damaged and entry.number in unparsed:
-            continue
-        elif entry.odd_words is not None or not known.issuperset(tags):
-            _check_words(recorder, layer, entry, known, entry.number in misshapen)
+        elif entry.parsed and (entry.odd_words is not None or not known.issuperset(tags)):
+            _check_words(recorder, layer, entry, known)
 
 
-def _check_words(recorder: Recorder, layer: Layer, entry: Entry, known: set[str], misshapen: bool) -> None:
-    """In a `misshapen` entry, the reader has already reported each word or tag that is absent."""
-    tags = entry.tags or ()
+def _check_words(recorder: Recorder, layer: Layer, entry: Entry, known: set[str]) -> None:
+    tags, misshapen = entry.tags or (), entry.misshapen
     untagged = not any(tag is not None for tag in tags)
     if untagged and not misshapen:
         recorder.on("unknown-tag", layer, entry, "found no tags, expected one for each word")

@@ -1,6 +1,6 @@
 """Writing a repaired release, with the table of its changes and that of the errors which remain."""
 
-import hashlib
+import json
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path, PurePath
@@ -13,13 +13,13 @@ from hvulao.corpus.tagset import TAGS, Tagset
 from hvulao.errors import InputError
 from hvulao.files.collector import collector_paused
 from hvulao.files.escaping import delimited
-from hvulao.files.writing import atomic_folder
+from hvulao.files.reading import Source
+from hvulao.files.records import recorded_folder
 from hvulao.validators.findings import Report
 from hvulao.validators.rules import RULES
 from hvulao.validators.validation import validate
 
 CHANGES, UNRESOLVED = "changes.tsv", "unresolved.tsv"
-_CHECKSUMS = ".repaired.sha256"
 
 
 class Outcome(NamedTuple):
@@ -40,7 +40,7 @@ def repair(
         )
     rows: list[tuple[object, ...]] = [("split", "file", "line", "sentence", "change", "original", "repaired")]
     counts: Counter[str] = Counter()
-    with atomic_folder(target, _is_untouched_repair, release.sources) as folder:
+    with recorded_folder(target, "repair", release.sources) as folder:
         written = {}
         for files in release.splits.values():
             contents, changes = repair_split(align_split(files), raw_from_tokens=raw_from_tokens)
@@ -52,15 +52,15 @@ def repair(
             labels = {layer: release.label(source) for layer, source in files.layers.items()}
             rows += [(files.name, labels[change.layer], *change[1:]) for change in changes]
             counts.update(name for change in changes for name in change.change.split(","))
-        if release.root and (description := release.root / DESCRIPTION).is_file():
-            (folder / DESCRIPTION).write_bytes(description.read_bytes())
+        if description := _description(release):
+            (folder / DESCRIPTION).write_bytes(description)
+        absent: dict[str, Source] = {name: folder / name for name in release.absent}
         errors = [name for name, rule in RULES.items() if rule.severity == "error"]
-        report = validate(Release(written, folder), tagset=tagset, select=errors)
+        report = validate(Release(written, folder, absent), tagset=tagset, select=errors)
         left = [(f.split, f.file, f.line, f.sentence, f.rule, f.message) for f in report.findings]
         header = ("split", "file", "line", "sentence", "rule", "message")
         (folder / CHANGES).write_bytes(delimited(rows).encode())
         (folder / UNRESOLVED).write_bytes(delimited([header, *left]).encode())
-        (folder / _CHECKSUMS).write_bytes(_checksums(folder))
     return Outcome(counts, replace(report, root=target))
 
 
@@ -74,17 +74,10 @@ def _relative_path(release: Release, files: SplitFiles, layer: LayerName) -> Pur
     return PurePath(path.parent.name or files.name, path.stem + PurePath(PLAIN_NAMES[layer]).suffix)
 
 
-def _checksums(folder: Path) -> bytes:
-    """Of everything but the tables, in the format of `sha256sum`."""
-    own = {folder / name for name in (CHANGES, UNRESOLVED, _CHECKSUMS)}
-    lines = [
-        f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.relative_to(folder).as_posix()}\n"
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and path not in own
-    ]
-    return "".join(lines).encode(errors="surrogateescape")
-
-
-def _is_untouched_repair(folder: Path) -> bool:
-    recorded = folder / _CHECKSUMS
-    return recorded.is_file() and recorded.read_bytes() == _checksums(folder)
+def _description(release: Release) -> bytes | None:
+    """The release's own, or for layers named one by one, one that says that no others are missing."""
+    if release.root is not None:
+        own = release.root / DESCRIPTION
+        return own.read_bytes() if own.is_file() else None
+    splits = {name: {"layers": list(files.layers)} for name, files in release.splits.items()}
+    return json.dumps({"splits": splits}).encode() + b"\n"

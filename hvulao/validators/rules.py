@@ -36,7 +36,7 @@ RULES = rule_table(
         "empty-sentence",
         "error",
         "A line, an entry or a whole file is empty.",
-        "supply the sentence; `hvulao repair` removes a blank that stands for none",
+        "supply the text; a blank that stands for no sentence goes with `hvulao repair`",
     ),
     Rule("empty-token", "error", "A tagged word is empty.", "`hvulao repair` removes it"),
     Rule(

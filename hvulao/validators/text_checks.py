@@ -36,35 +36,21 @@ def check_texts(recorder: Recorder) -> None:
         return
     against_raw = {ours[0].number: (ours, theirs) for ours, theirs in _unequal(split, "raw")}
     for ours, theirs in _unequal(split, "tagged"):
-        tagged, segmented, words = split.layers["tagged"], _joined(ours), _joined(theirs)
-        if _explained(theirs, segmented):
+        segmented, words = _joined(ours), _joined(theirs)
+        if _explained(ours, theirs):
             continue
-        raw = against_raw.get(ours[0].number)
-        if "raw" in split.links and raw is None and segmented.replace(" ", "") != words.replace(" ", ""):
-            # The raw line sides with the segmented one.
-            blamed, entry, found, expected, other, counterpart = (
-                tagged,
-                theirs[0],
-                words,
-                segmented,
-                lead,
-                ours[0],
-            )
-        else:
-            blamed, entry, found, expected, other, counterpart = (
-                lead,
-                ours[0],
-                segmented,
-                words,
-                tagged,
-                theirs[0],
-            )
-        if raw and content_key(_joined(raw[1])) == content_key(words):
-            del against_raw[ours[0].number]
-        message = (
-            f"{differences(found, expected)} as in {other.unit} {counterpart.number} of {other.source.name}"
+        sides = [(lead, ours[0], segmented), (split.layers["tagged"], theirs[0], words)]
+        if raw := against_raw.get(ours[0].number):
+            if content_key(_joined(raw[1])) == content_key(words):
+                # The raw line sides with the tagged words, so the segmented line has one fault and not two.
+                del against_raw[ours[0].number]
+        elif "raw" in split.links and segmented.replace(" ", "") != words.replace(" ", ""):
+            sides.reverse()
+        (blamed, entry, found), (other, counterpart, expected) = sides
+        where = f"{other.unit} {counterpart.number} of {other.source.name}"
+        finding = recorder.on(
+            "not-the-join", blamed, entry, f"{differences(found, expected)} as in {where}", expected
         )
-        finding = recorder.on("not-the-join", blamed, entry, message, expected)
         finding.found, finding.expected = found, expected
     for ours, theirs in against_raw.values():
         found, expected = (_joined(side).replace(" ", "") for side in (ours, theirs))
@@ -74,10 +60,14 @@ def check_texts(recorder: Recorder) -> None:
         finding.found, finding.expected = found, expected
 
 
-def _explained(tagged: list[Entry], segmented: str) -> bool:
-    """Whether a word that is empty or holds a space, which has its own finding, is the whole difference."""
-    if " ".join(normalise(" ".join(entry.text for entry in tagged)).split()) == segmented:
+def _explained(lines: list[Entry], tagged: list[Entry]) -> bool:
+    """Whether all that differs has its own finding: an empty word, a space in one, a control character."""
+    ours, theirs = (
+        normalise(" ".join(w for e in side for w in e.text.split())).split() for side in (lines, tagged)
+    )
+    if ours == theirs:
         return True
+    segmented = _joined(lines)
     empty = sum(len(entry.words) - len(entry.tokens) for entry in tagged)
     remaining = iter(segmented.split())
     tokens = _joined(tagged).split()

@@ -45,6 +45,9 @@ def validate(
         if not any("tagged" in files.layers for files in release.splits.values()):
             raise InputError(f"{schema}: there is no tagged layer to check against it; give one")
     findings: list[Finding] = []
+    for name, folder in release.absent.items():
+        message = f"found no layers for the {name} split, expected its three files"
+        findings.append(Finding("missing-layer", "error", name, release.label(folder), None, None, message))
     train = None
     for files in release.splits.values():
         split = align_split(files)

@@ -22,6 +22,13 @@ def test_a_merge_is_found_through_rewritten_letters():
     assert faults([A, B, C, D], [A + ".", B[:-2] + C + "!", D[1:]]) == [([1, 2], [1])]
 
 
+def test_many_merged_sentences_with_a_changed_word():
+    lines = sound_split(10).raw
+    assert faults(lines, [lines[0], "".join(lines[1:9]).replace(lines[4][:3], "ຮຮຮ"), lines[9]]) == [
+        (list(range(1, 9)), [1])
+    ]
+
+
 def test_a_break_at_another_place():
     assert faults([A + B, C, D], [A, B + C, D]) == [([0, 1], [0, 1])]
 

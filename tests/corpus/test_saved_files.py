@@ -82,6 +82,7 @@ def test_tags_in_columns(tmp_path, content):
     [
         (lambda data: data.decode().encode("utf-16-le"), 1),
         (lambda data: bytes(ord(c) - 0xDE0 if c > "\x7f" else ord(c) for c in data.decode()), 1),
+        (lambda data: data.decode().encode("utf-32"), 1),
         (lambda data: data[:-2], 8),
     ],
 )

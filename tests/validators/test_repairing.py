@@ -62,6 +62,14 @@ def test_named_layers_become_the_plain_layout(cli, tmp_path):
         cli("repair", "--tagged", tmp_path / "words.tsv", "-o", tmp_path / "out").out == "Nothing to mend.\n"
     )
     assert json.loads((tmp_path / "out/data/tagged.json").read_text()) == split_of("ຝົນ/N ຕົກ/V").tagged
+    assert hvulao.validate(tmp_path / "out").ok
+
+
+def test_a_word_across_a_sentence_break_is_cut_once(cli, tmp_path):
+    split = split_of("ຝົນ/N ຕົກ/V ./PUNCT", "ຂ້ອຍ/PRS ຮັກ/V ລາວ/N")
+    split.tagged = split_of("ຝົນ/N ຕົກ/V .ຂ້ອຍ/PRS ຮັກ/V ລາວ/N").tagged
+    assert "cut" in cli("repair", write_split(tmp_path / "in/test", split), "-o", tmp_path / "once").out
+    assert cli("repair", tmp_path / "once", "-o", tmp_path / "twice").out.startswith("Nothing to mend.")
 
 
 def test_the_real_test_split_has_no_errors_with_raw_from_tokens(cli, data, tmp_path):

@@ -3,7 +3,9 @@ import json
 import pytest
 
 import hvulao
-from hvulao.corpus.release import SAMPLE, release_of_layers
+from hvulao.corpus.loading import load_corpus
+from hvulao.corpus.release import SAMPLE, open_release, release_of_layers
+from hvulao.validators.repairing import repair
 from tests.releases import sound_split, split_of, write_split
 
 LOVE, EAT = "ຂ້ອຍ/PRS ຮັກ/V ພາສາ/N ລາວ/N", "ເຈົ້າ/PRS ກິນ/V ເຂົ້າ/N ແລ້ວ/ADV"
@@ -72,7 +74,19 @@ def test_each_bad_token_has_its_own_line_and_hides_nothing(tmp_path):
 
 @pytest.mark.parametrize("indent", [None, 2])
 @pytest.mark.parametrize(
-    ("old", "new"), [('"ຮັກ",', '"ຮັກ"'), ('"ຮັກ"', '"ຮັກ'), ('"V"', "V"), ("],", "]"), ("],", "],,")]
+    ("old", "new"),
+    [
+        ('"ຮັກ",', '"ຮັກ"'),
+        ('"ຮັກ"', '"ຮັກ'),
+        ('"V"', "V"),
+        ("],", "]"),
+        ("],", "],,"),
+        ("],", "]],"),
+        ("],", ","),
+        ("],", "], // next"),
+        ("],", "]]\n["),
+        ("[", "```json\n["),
+    ],
 )
 def test_a_syntax_error_hides_nothing_after_it(tmp_path, indent, old, new):
     split = split_of(LOVE, EAT, "ຝົນ/N ຕົກ/VERB")
@@ -156,3 +170,73 @@ def test_the_real_release_has_its_known_faults(data):
     assert places("10ksegmented.txt", "missing-sentence") == [2029, 2041]
     assert len(places("10ksegmented.txt", *order)) < 30
     assert (report.counts["duplicate"], report.counts["in-both-splits"]) == (224, 4)
+
+
+def tags_of(root):
+    return [row.pos_tags for row in load_corpus(open_release(root)).split("test")]
+
+
+def test_no_number_of_syntax_errors_costs_a_sound_entry_its_tags(tmp_path):
+    split = sound_split(600)
+    root = write_split(tmp_path / "test", split)
+    entries = [json.dumps(entry, ensure_ascii=False) for entry in split.tagged]
+    entries[::2] = [entry.removesuffix("]") for entry in entries[::2]]
+    (root / "test/tagged.json").write_text(f"[{','.join(entries)}]")
+    assert hvulao.validate(root).counts == {"json-syntax": 300}
+    assert [tags is not None for tags in tags_of(root)] == [False, True] * 300
+
+
+@pytest.mark.parametrize(
+    ("entry", "keeps_tags"),
+    [
+        ('[{"word": "ຝົນ", "label": "N", "label": "V"}, {"word": "ຕົກ", "label": "V"}]', False),
+        ('[{"word": "ຝົນ", "tag": "N"}, {"word": "ຕົກ", "tag": "V"}]', False),
+        ('[{"word": "ຝົນ", "label": "N"}, {"word": 2024, "label": "V"}]', False),
+        ('[[{"word": "ຝົນ", "label": "N"}, {"word": "ຕົກ", "label": "V"}]]', False),
+        ('{"tokens": [{"word": "ຝົນ", "label": "N"}, {"word": "ຕົກ", "label": "V"}]}', False),
+        ("null", False),
+        ('{"word": "ຝົນ", "label": "N"}, {"word": "ຕົກ", "label": "V"}', True),
+    ],
+)
+def test_a_misshapen_entry_is_one_finding_and_repair_loses_none_of_it(tmp_path, entry, keeps_tags):
+    split = split_of(LOVE, "ຝົນ/N ຕົກ/V", EAT)
+    split.tagged[1] = "ENTRY"
+    root = write_split(tmp_path / "in/test", split)
+    (root / "test/tagged.json").write_text(json.dumps(split.tagged).replace('"ENTRY"', entry))
+    assert [(f.rule, f.sentence) for f in hvulao.validate(root).findings] == [("json-shape", 2)]
+    assert [tags is not None for tags in tags_of(root)] == [True, keeps_tags, True]
+
+    outcome = repair(open_release(root), tmp_path / "out")
+    repaired = (tmp_path / "out/test/tagged.json").read_text()
+    if keeps_tags:
+        assert (outcome.changes, outcome.unresolved.ok) == ({"rebuilt": 1}, True)
+    else:
+        assert entry.replace(" ", "") in "".join(repaired.split())
+        assert outcome.unresolved.counts == {"json-shape": 1}
+
+
+def test_json_that_is_cut_or_broken_inside_a_character_costs_only_tags(tmp_path):
+    root = write_split(tmp_path / "test", split_of(LOVE, "ຝົນ/N ຕົກ/V", EAT))
+    path = root / "test/tagged.json"
+    whole = path.read_bytes()
+    at = whole.index("ຝົນ".encode()) + 1
+    path.write_bytes(whole[:at] + whole[at + 1 :])
+    assert hvulao.validate(root).counts == {"encoding": 1}
+    assert [tags is not None for tags in tags_of(root)] == [True, False, True]
+    for end in range(at - 30, at + 60):
+        path.write_bytes(whole[:end])
+        assert hvulao.validate(root).counts == {"json-syntax": 1}
+    assert [tags is not None for tags in tags_of(root)] == [True, False, False]
+
+
+def test_a_split_that_has_lost_its_files_is_an_error(tmp_path):
+    root = write_split(tmp_path / "test", split_of(LOVE))
+    (root / "Datatrain10k").mkdir()
+    (root / "release.json").write_text('{"splits": {"dev": {}}}')
+    assert findings(root) == [("missing-layer", "dev", None), ("missing-layer", "Datatrain10k", None)]
+
+
+def test_a_control_character_between_tokens_is_one_finding(tmp_path):
+    split = split_of(LOVE)
+    split.segmented[0] = split.segmented[0].replace(" ", "\x0c", 1)
+    assert hvulao.validate(write_split(tmp_path / "test", split)).counts == {"control-character": 1}
