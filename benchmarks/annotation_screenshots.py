@@ -12,13 +12,12 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from hvulao.annotation import intake, people, proposals
-from hvulao.annotation.project import open_or_create
 from hvulao.corpus.loading import load_corpus
 from hvulao.corpus.locate import find_release
 from hvulao.models.loading import load_segmenter
 from hvulao.training.pos import train_pos
-from tests.annotation.browsing import chromium, press, shown, wait_for_sentence
-from tests.annotation.team import member, served
+from tests.annotation.browsing import chromium, press, wait_for_sentence
+from tests.annotation.team import member, new_project, served
 
 
 def shoot(page, target):
@@ -30,10 +29,8 @@ def shoot(page, target):
 def main(folder):
     sample = find_release("sample")
     train = load_corpus(sample).split("train")
-    with tempfile.TemporaryDirectory() as scratch, open_or_create(Path(scratch, "project")) as project:
-        (raw := Path(scratch, "news.txt")).write_text(train[10].text, encoding="utf-8")
-        intake.add_raw(project, [raw])
-        intake.set_double_share(project, 1)
+    with tempfile.TemporaryDirectory() as scratch:
+        project = new_project(Path(scratch), [train[10].text], double=1, propose=False)
         intake.add_reference(project, sample)
         segmenter, details = load_segmenter(), {"model": "the built-in segmenter"}
         proposals.pre_annotate(project, proposals.Proposer(segmenter, train_pos(train), segmenter, details))
@@ -47,32 +44,18 @@ def main(folder):
                 return page
 
             page = enter("annotator-1")
-            print(shown(page))
-            press(
-                page,
-                "ArrowDown",
-                "ArrowDown",
-                "ArrowDown",
-                "Space",
-                "ArrowDown",
-                "ArrowDown",
-                "ArrowRight",
-                "ArrowRight",
-                "ArrowRight",
-                "Space",
-                "s",
-                "ArrowUp",
-            )
+            press(page, "ArrowDown", "ArrowRight", "ArrowRight", "Space", "ArrowUp", "v", "d", "Space")
+            press(page, "ArrowDown", "ArrowDown")
             expect(page.locator("#saved")).to_have_text("Saved")
             expect(page.locator("#precedents")).to_contain_text("ພວກເຮົາ")
             page.wait_for_timeout(500)
             shoot(page, folder / "annotate-review.png")
-            for page in (page, enter("annotator-2")):
-                press(page, "Enter")
-                expect(page.locator("#empty")).to_be_visible()
+            for reader in (page, enter("annotator-2")):
+                press(reader, "Enter")
+                expect(reader.locator("#empty")).to_be_visible()
             page = enter("adjudicator-1", "adjudicator")
-            press(page, "2", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown")
-            page.locator("#comment").fill("A pronoun is one word, and punctuation stands alone.")
+            press(page, "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight", "Space", "ArrowUp")
+            page.locator("#comment").fill("Verb and adverb; the comma stands alone.")
             page.wait_for_timeout(500)
             shoot(page, folder / "annotate-adjudicate.png")
 

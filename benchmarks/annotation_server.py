@@ -88,7 +88,7 @@ def measure(folder, team, seconds):
             server.terminate()
     percentiles = quantiles((1000 * t for t in times), n=100)
     print(
-        f"{size:,} sentences, {accepted:,} accepted, {team} people, {len(times) / seconds:.0f} sentences a second\n"
+        f"{size:,} sentences, {accepted:,} accepted, {team} people, {len(times) / seconds:.0f} a second\n"
         f"save and next: median {percentiles[49]:.0f} ms, 95th percentile {percentiles[94]:.0f} ms, "
         f"99th {percentiles[98]:.0f} ms"
     )

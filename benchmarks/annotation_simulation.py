@@ -31,7 +31,7 @@ class Point(NamedTuple):
     held_out: float
     """Edits for each 100 held-out sentences, with the model that these reviews gave."""
     made: int
-    """Edits made so far."""
+    """Edits made in the latest `STEP` sentences."""
     peer: int
     """Edits that LaoNLP's proposals would have needed on the same sentences."""
     words: int
@@ -79,6 +79,7 @@ def simulate(pool, held_out, peer, queue, seed, total):
                 bootstrapping.retrain(project)
                 model = proposals.load_proposer(project).segmenter
                 yield Point(edits_per_100(model, held_out), made, by_peer, words)
+                made = by_peer = 0
 
 
 def draw(target, curves, peer):
@@ -97,7 +98,7 @@ def draw(target, curves, peer):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("release")
-    parser.add_argument("--sentences", type=int, default=2000)
+    parser.add_argument("--sentences", type=int, default=1000)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--figure", type=Path)
     arguments = parser.parse_args()

@@ -12,7 +12,7 @@ from hvulao.annotation.adjudication import last_decision, readings
 from hvulao.annotation.labelling import Labelling, parse
 from hvulao.annotation.project import PROPOSED_SENTENCES, Project, sentence_row, timestamp
 from hvulao.corpus.layer_formats import tagged_json
-from hvulao.corpus.release import PLAIN_NAMES, LayerName
+from hvulao.corpus.release import DESCRIPTION, PLAIN_NAMES, LayerName
 from hvulao.corpus.tagset import TAGS
 from hvulao.errors import DataError
 from hvulao.files.collector import collector_paused
@@ -23,7 +23,7 @@ from hvulao.version import VERSION
 
 log = logging.getLogger(__name__)
 
-MANIFEST, PROVENANCE, DECISIONS, TAGSET = "release.json", "provenance.jsonl", "decisions.tsv", "tagset.txt"
+PROVENANCE, DECISIONS, TAGSET = "provenance.jsonl", "decisions.tsv", "tagset.txt"
 FORMAT_VERSION = 1
 
 _WRITER = "hvulao annotate export"
@@ -141,12 +141,12 @@ def _note_left_out(db: sqlite3.Connection, include: Collection[str]) -> None:
 
 
 def _is_export(folder: Path) -> bool:
-    manifest = read_json(folder / MANIFEST) if (folder / MANIFEST).is_file() else None
+    manifest = read_json(folder / DESCRIPTION) if (folder / DESCRIPTION).is_file() else None
     if not isinstance(manifest, dict) or manifest.get("written_by") != _WRITER:
         return False
     splits = list(manifest.get("splits", ()))
     layers = (f"{split}/{name}" for split in splits for name in PLAIN_NAMES.values())
-    ours = {MANIFEST, PROVENANCE, DECISIONS, TAGSET, *splits, *layers}
+    ours = {DESCRIPTION, PROVENANCE, DECISIONS, TAGSET, *splits, *layers}
     return all(path.relative_to(folder).as_posix() in ours for path in folder.rglob("*"))
 
 
@@ -184,5 +184,5 @@ def export(project: Project, target: Path, include: Collection[str] = ()) -> dic
             "hvulao": VERSION,
             "date": timestamp(),
         }
-        write_text(folder / MANIFEST, json.dumps(manifest | {"splits": described}, indent=2) + "\n")
+        write_text(folder / DESCRIPTION, json.dumps(manifest | {"splits": described}, indent=2) + "\n")
     return {name: len(entries) for name, entries in splits.items()}

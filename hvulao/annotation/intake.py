@@ -133,16 +133,19 @@ def list_dropped(folder: Path, intake: Intake, inputs: Iterable[Path]) -> Path |
 
 
 def _findings(project: Project, release: Release) -> dict[str | None, list[tuple[int, str]]]:
+    """Each sentence's (priority, message): errors first, then the audit's findings, surest first."""
     from hvulao.audit.auditing import audit
     from hvulao.validators.validation import validate
 
-    found = defaultdict(list)
-    for report, rank in (
-        (validate(release, tagset=project.tagset), 1),
-        (audit(release, tagset=project.tagset), 2),
-    ):
-        for f in report.findings:
-            found[f.sentence_id].append((3 if f.severity == "error" else rank, f"{f.rule}: {f.message}"))
+    suspects, found = audit(release, tagset=project.tagset).findings, defaultdict(list)
+    faults = validate(release, tagset=project.tagset).findings
+    ranked = [
+        *(fault for fault in faults if fault.severity == "error"),
+        *suspects,
+        *(fault for fault in faults if fault.severity != "error"),
+    ]
+    for place, finding in enumerate(ranked):
+        found[finding.sentence_id].append((len(ranked) - place, f"{finding.rule}: {finding.message}"))
     return found
 
 
@@ -175,7 +178,7 @@ def add_release(project: Project, release: Release, intake: Intake | None = None
                     proposal = proposal._replace(kind="projected", note=note)
                 store_proposal(db, proposal, origin)
                 seen.update(precedents.precedents_in(words, labelling.tags))
-                if own := sorted(findings.get(sentence.id, ()), key=lambda finding: -finding[0]):
+                if own := findings.get(sentence.id):
                     intake.flagged += 1
                     db.execute(
                         "UPDATE sentences SET priority = ?, findings = ? WHERE id = ?",

@@ -72,7 +72,9 @@ class Labelling(BaseModel):
 
 
 def _closed_up(word: str) -> str:
-    return unicodedata.normalize("NFC", _SPACE_INSIDE_NAME.sub("_", word).replace(" ", ""))
+    closed = _SPACE_INSIDE_NAME.sub("_", word).replace(" ", "")
+    # Marks on both sides of a space would have to swap or combine, and then not spell the raw line.
+    return closed if unicodedata.is_normalized("NFC", closed) else word.replace(" ", "_")
 
 
 def parse(stored: str) -> Labelling:

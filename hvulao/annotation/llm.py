@@ -32,7 +32,7 @@ class _Run:
             self.fallback_origin = origin_id(db, {**fallback.details, "in_place_of": endpoint.details})
 
     def due(self, again: bool) -> list[sqlite3.Row]:
-        kinds = ("model", "llm", "fallback") if again else ("model",)
+        kinds = ("model", "llm", "fallback") if again else ("model", "fallback")
         with self.project.reading() as db:
             answered = {
                 number
@@ -135,7 +135,9 @@ def pre_annotate_with_llm(
     limit: int | None = None,
     again: bool = False,
 ) -> Counter[str]:
-    """Ask about each untouched sentence that no LLM has had, or with `again` that this one has not.
+    """Ask about each untouched sentence that this endpoint has not had, and that has no LLM's proposal.
+
+    With `again`, another LLM's proposal is replaced too.
 
     Counts the `requests` answered, the `llm` proposals, and the `fallback` proposals in their place.
     """

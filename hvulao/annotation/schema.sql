@@ -10,10 +10,10 @@ CREATE TABLE sentences (
     source TEXT NOT NULL,
     line INTEGER NOT NULL,
     findings TEXT NOT NULL DEFAULT '[]',
-    -- 3 with an error from `validate`, 2 with a finding from `audit`, 1 with a warning from `validate`.
+    -- Above 0 with findings, and higher for a graver one.
     priority INTEGER NOT NULL DEFAULT 0,
     proposal INTEGER,
-    -- The number of boundary edits that the proposal is expected to need.
+    -- Higher where the proposal is expected to need more edits.
     doubt REAL NOT NULL DEFAULT 0,
     readers INTEGER NOT NULL DEFAULT 1,
     -- The readings that are still to be handed out.

@@ -160,7 +160,10 @@ def _explain(_: Request, error: Exception) -> Response:
             return PlainTextResponse(f"malformed request: {error.errors()[0]['msg']}", 422)
         case ConflictError():
             return JSONResponse({"message": str(error), "revision": error.revision}, 409)
-    return PlainTextResponse(str(error), 422 if isinstance(error, DataError) else 503)
+        case DataError():
+            return PlainTextResponse(str(error), 422)
+    log.error("%s", error)
+    return PlainTextResponse("The project cannot be written; the server's output says why.", 503)
 
 
 def create_app(project: Project, public_urls: Iterable[str] = ()) -> FastAPI:

@@ -168,7 +168,7 @@ def pre_annotate(
     again: bool,
     **requests: Any,
 ) -> None:
-    """Propose words, and tags, for the sentences that nobody has seen."""
+    """Propose words and tags for unseen sentences."""
     from hvulao.annotation import proposals
     from hvulao.annotation.project import Project
 
@@ -239,7 +239,7 @@ def invite(folder: Path, name: str, role: Any, revoke: bool) -> None:
 @click.option("--corpus", type=PATH, metavar="RELEASE", help="Learn from this release's train split as well.")
 @click.option("--force", is_flag=True, help="Use the new models without a trial.")
 def retrain(folder: Path, corpus: Path | None, force: bool) -> None:
-    """Learn from the accepted sentences, and refresh the untouched proposals."""
+    """Learn from accepted sentences, and refresh the proposals."""
     from hvulao.annotation import bootstrapping
     from hvulao.annotation.project import Project
     from hvulao.cli.annotate_reports import retraining_report
@@ -255,7 +255,7 @@ def retrain(folder: Path, corpus: Path | None, force: bool) -> None:
 @project_argument
 @format_option("text", "json")
 def status(folder: Path, output_format: str) -> None:
-    """Show progress, agreement, and the edits that proposals have needed."""
+    """Show progress, agreement and edits over time."""
     from hvulao.annotation import progress
     from hvulao.annotation.project import Project
     from hvulao.cli.annotate_reports import status_report

@@ -1,5 +1,6 @@
 """What the `hvulao annotate` commands print."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,9 @@ from hvulao.files.escaping import visible
 if TYPE_CHECKING:
     from hvulao.annotation.bootstrapping import Retraining
     from hvulao.annotation.intake import Intake
+
+_HISTORY_ROWS = 20
+"""A longer history is sampled evenly, back from the latest. The JSON has all of it."""
 
 _STATES = {"open": "being read", "awaiting": "awaiting a second reading", "disputed": "with the adjudicator"}
 
@@ -71,5 +75,5 @@ def status_report(status: dict[str, Any]) -> str:
             edits = (f"{block[f'{kind}_edits_per_100']:.0f}" for kind in ("boundary", "tag"))
             rows.append([span, block["until"][:10], f"{block['unchanged']:.0%}", *edits])
         heading = ["reviews", "until", "unchanged", "boundary edits per 100", "tag edits per 100"]
-        lines += ["", text_table([heading, *rows])]
+        lines += ["", text_table([heading, *rows[:: -math.ceil(len(rows) / _HISTORY_ROWS)][::-1]])]
     return "\n".join(lines)

@@ -1,8 +1,10 @@
 import json
+import random
 
-from hvulao.annotation import adjudication, views
+from hvulao.annotation import adjudication, exporting, views
+from hvulao.annotation.labelling import Labelling, allowed_cuts
 from hvulao.validators.validation import validate
-from tests.annotation.team import COFFEE, LOVE, WEATHER, cut, member, new_project, read_next
+from tests.annotation.team import COFFEE, LOVE, WEATHER, column, cut, member, new_project, read_next
 
 TAGGED = cut("ຂ້ອຍ/PRS|ຮັກ/V|ພາສາ/N|ລາວ/N|./PUNCT")
 
@@ -75,3 +77,19 @@ def test_the_real_test_split_goes_round_without_an_error(cli, tmp_path, data):
     cli("annotate", "export", tmp_path / "p", "-o", tmp_path / "out", "--include", "release")
     assert validate(tmp_path / "out").ok
     assert len(records(tmp_path / "out")) > 800
+
+
+def test_whatever_can_be_saved_exports_without_an_error(tmp_path):
+    generator = random.Random(0)
+    alphabet = 'ກຫນເາຳໍຸ້ໆ    _ae1.&;<"\u0301\u200b\u2028\xa0\xad😀'
+    lines = ["ຂ້ອຍຮັກລາວ" + "".join(generator.choices(alphabet, k=12)) for _ in range(300)]
+    project = new_project(tmp_path, lines)
+    person = member(project)
+
+    def at_random(text):
+        return Labelling.of({at: "N" for at in allowed_cuts(text) if not at or generator.random() < 0.4})
+
+    for _ in column(project, "SELECT id FROM sentences"):
+        read_next(project, person, at_random)
+    exporting.export(project, tmp_path / "out")
+    assert [f.message for f in validate(tmp_path / "out").findings if f.severity == "error"] == []

@@ -76,14 +76,14 @@ def test_a_release_starts_with_what_validate_and_audit_flagged(cli, tmp_path):
     person = member(project)
     flagged = column(project, "SELECT findings FROM sentences WHERE priority > 0")
     assert {"letters-differ", "unknown-tag"} <= {f.split(":")[0] for own in flagged for f in json.loads(own)}
-    assert column(project, "SELECT DISTINCT priority FROM sentences ORDER BY 1") == [0, 1, 2, 3]
 
     notes = []
     while number := review.next_review(project, person):
         view = views.review_view(project, person, number)
-        notes.append(bool(view["notes"]))
+        notes.append(view["notes"])
         review.save_review(project, person, number, 0, review.Labelling(**view["labelling"]))
-    assert notes == [True] * len(flagged) + [False] * (len(notes) - len(flagged))
+    assert notes[0][0].startswith(("split-sentence", "letters-differ", "unknown-tag"))
+    assert list(map(bool, notes)) == [True] * len(flagged) + [False] * (len(notes) - len(flagged))
 
 
 def test_a_reference_gives_precedents_and_no_work(cli, tmp_path):

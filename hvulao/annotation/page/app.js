@@ -22,12 +22,20 @@ const keys = tagKeys(person.tagset.map((tag) => tag.name));
 const say = (text) => (byId("message").textContent = text);
 const unsaved = () => Boolean(item) && editor.words !== stored;
 const draw = () => item && drawEditor(item, editor, advice);
-const request = (method, path, body) =>
-  insist(method, path, body, () => drawSaved(`${method === "PUT" ? "Not saved" : "No answer"}: trying again…`, true));
+
+async function request(method, path, body) {
+  let before = null;
+  const answer = await insist(method, path, body, () => {
+    before ??= [byId("saved").textContent, byId("saved").className];
+    drawSaved(`${unsaved() || method === "PUT" ? "Not saved" : "No answer"}: trying again…`, "failing");
+  });
+  if (before) drawSaved(...before);
+  return answer;
+}
 
 function enqueue(job) {
   requests = requests.then(job).catch((error) => {
-    if (unsaved()) drawSaved("Not saved", true);
+    if (unsaved()) drawSaved("Not saved", "failing");
     say(error.message);
   });
 }
@@ -37,7 +45,7 @@ function show(next) {
   editor = item && new Editor(item.clusters, item.labelling);
   stored = editor?.words;
   advice = item?.advice;
-  if (byId("saved").className) drawSaved("");
+  if (byId("saved").className === "failing") drawSaved("");
   drawItem(item);
   draw();
   (item ? byId("editor") : byId("empty").querySelector("button")).focus();
@@ -53,7 +61,7 @@ async function save(fields) {
     const answer = await request("PUT", `${mode}/${item.id}`, { revision: item.revision, labelling, ...fields });
     item.revision = answer?.revision;
   } catch (error) {
-    drawSaved("Not saved", true);
+    drawSaved("Not saved", "failing");
     if (!(error instanceof Conflict)) throw error;
     if (!(await askAboutConflict(error))) {
       await loadNext();
@@ -63,11 +71,11 @@ async function save(fields) {
     return save(fields);
   }
   stored = words;
-  if (!unsaved()) drawSaved("Saved");
+  if (!unsaved()) drawSaved("Saved", "stored");
   return true;
 }
 
-const saveDraft = () => mode === "reviews" && unsaved() && save({ state: "draft" });
+const saveDraft = () => mode === "reviews" && unsaved() && save({ state: "draft", comment: byId("comment").value });
 
 async function refreshAdvice() {
   if (!item || advice) return;

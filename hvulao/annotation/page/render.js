@@ -155,8 +155,9 @@ export function drawEditor(item, editor, advice) {
   byId("precedents").replaceChildren(...rows.filter(([, found]) => found).map((row) => precedentRow(...row)));
 }
 
-export function drawSaved(text, failing = false) {
-  Object.assign(byId("saved"), { textContent: text, className: failing ? "failing" : "" });
+/** `className` is "stored", "failing", or empty in between. */
+export function drawSaved(textContent, className = "") {
+  Object.assign(byId("saved"), { textContent, className });
 }
 
 /** Resolves to true if the person chooses to overwrite. */
