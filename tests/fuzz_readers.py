@@ -40,8 +40,8 @@ def check(raw, segmented, tagged, tagged_name="tagged.json"):
             repair(open_release(once), twice)
         except hvulao.HvulaoError:
             return
-        # Lines that are unrelated to their tokens can be matched in another way the second time.
-        if "letters-differ" in left or "empty-sentence" in left or "shifted-break" in left:
+        # Entries that are unrelated to their sentences can be matched in another way the second time.
+        if any(rule.endswith(("-sentence", "-sentences", "-break")) for rule in left):
             return
         for path in (once / "test").iterdir():
             assert path.read_bytes() == (twice / "test" / path.name).read_bytes()

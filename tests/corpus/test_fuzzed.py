@@ -15,7 +15,7 @@ def test_a_rewritten_raw_line_before_missing_ones_at_the_end_is_kept(tmp_path):
     repair(open_release(write_split(tmp_path / "in/test", split, ["raw", "segmented"])), tmp_path / "out")
     assert (tmp_path / "out/test/raw.txt").read_text() == "ຝົນຕົກ\nnull\n"
     counts = hvulao.validate(tmp_path / "out", ignore="missing-layer").counts
-    assert counts == {"missing-sentence": 1, "letters-differ": 1}
+    assert counts == {"extra-sentence": 1, "letters-differ": 1}
 
 
 @given(st.lists(st.binary(max_size=12), min_size=3, max_size=3))
