@@ -23,13 +23,14 @@ def command(
     Without --model, a tagger is trained once from the release's tagged train layer, and cached.
     """
     from hvulao.corpus.locate import find_release
-    from hvulao.files.reading import stream_lines
+    from hvulao.files.reading import Source, stream_lines
     from hvulao.files.writing import atomic_file
     from hvulao.models.loading import load_tagger
     from hvulao.models.pos_lines import WRITERS, tag_lines
 
     if model and release:
         raise click.UsageError("give either --model or --release")
+    inputs: list[Source | None]
     with ExitStack() as stack:
         lines = stack.enter_context(source.open("rb")) if source else sys.stdin.buffer
         if model:

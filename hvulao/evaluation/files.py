@@ -1,6 +1,7 @@
 """Scoring files, segmented or tagged."""
 
 import logging
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,7 +27,7 @@ def read_annotation(path: Path) -> Annotation:
     # A pipe can be read only once, so it is taken to hold lines.
     entries = read_layer(path, "tagged" if path.is_file() and is_tagged(path) else "segmented").entries
     if not any(any(entry.tags or ()) for entry in entries):
-        return Annotation([entry.tokens for entry in entries], None)
+        return Annotation([list(map(sys.intern, entry.tokens)) for entry in entries], None)
     return Annotation([e.words for e in entries], [[tag or "_" for tag in e.tags or ()] for e in entries])
 
 

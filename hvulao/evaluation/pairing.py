@@ -4,6 +4,8 @@ import logging
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from rapidfuzz.distance import Prefix
+
 from hvulao.errors import DataError, InputError
 from hvulao.evaluation.matching import Match, match
 from hvulao.lao.normalisation import content_key, normalise
@@ -71,7 +73,12 @@ def _parting(gold: list[list[str]], predicted: list[list[str]]) -> str:
     links = align(*([content_key("".join(words)) for words in side] for side in (gold, predicted)))
     in_step = {link.left[0] for link in links if len(link.left) == 1 and link.left == link.right}
     at = next(number for number in range(len(gold) + 1) if number not in in_step)
+    lines = [" ".join(side[at]) if at < len(side) else None for side in (gold, predicted)]
+    # A merged sentence starts like the first of its parts, so the excerpts open near the first difference.
+    shared = Prefix.similarity(lines[0] or "", lines[1] or "")
+    start = (lines[0] or "").rfind(" ", 0, max(shared - 15, 0)) + 1
     left, right = (
-        f'has "{" ".join(side[at])[:40]}"' if at < len(side) else "has ended" for side in (gold, predicted)
+        "has ended" if line is None else f'has "{"… " * bool(start)}{line[start : start + 50]}"'
+        for line in lines
     )
     return f"they part at sentence {at + 1}, where the gold {left} and the prediction {right}"

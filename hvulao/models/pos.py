@@ -74,7 +74,7 @@ class PosTagger:
         return _marginals(rows, edges, self._weights, self._factors), edges
 
     def save(self, folder: Path, **provenance: object) -> None:
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "features": self._known,
             "weights": self._weights.astype(np.float16),
             "transitions": self._transitions,

@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 
 OURS = "linear"
 SYSTEMS = (OURS, *baselines.TRAINED, *baselines.PEERS)
+_MOST_PASSES = 20
+_ENOUGH_SECONDS = 0.2
 
 Round = tuple[list[Sentence], list[Sentence]]
 """The sentences to learn from, and those to segment."""
@@ -145,12 +147,16 @@ def _from_file(path: Path, sentences: list[Sentence]) -> _Entrant:
 
 def _run(entrant: _Entrant, segmenter: Segmenter, sentences: list[Sentence]) -> None:
     segmenter.segment_many([sentences[0].text])  # Loading and compiling are not timed.
-    passes = []
+    passes: list[float] = []
     for name, protocol in PROTOCOLS.items():
-        lines = protocol.inputs(sentences)
-        start = time.process_time()
-        predicted = segmenter.segment_many(lines)
-        passes.append(time.process_time() - start)
+        lines, spent = protocol.inputs(sentences), 0.0
+        # A fast system is through in milliseconds, which is too short to time once.
+        for _ in range(_MOST_PASSES):
+            start = time.process_time()
+            predicted = segmenter.segment_many(lines)
+            passes.append(time.process_time() - start)
+            if (spent := spent + passes[-1]) > _ENOUGH_SECONDS:
+                break
         entrant.matches.setdefault(name, []).extend(pair([s.tokens for s in sentences], predicted))
     entrant.seconds += min(passes)
 
@@ -166,7 +172,7 @@ def _summary(entrants: list[_Entrant], rounds: list[Round], sentences: list[Sent
         row["sentences_per_second"] = len(sentences) / entrant.seconds if entrant.seconds else None
         strict = entrant.matches.get(STRICT.name)
         row["phenomena"] = dict(_recall_over_rounds(phenomena, rounds, strict)) if strict else None
-        rows.append(row | dict.fromkeys(PROTOCOLS))
+        rows.append(Result(row, **dict.fromkeys(PROTOCOLS)))
     for name, protocol in PROTOCOLS.items():
         scored = [(row, e.matches[name]) for row, e in zip(rows, entrants, strict=True) if name in e.matches]
         tallies = [counts(matches, protocol.metric) for _, matches in scored]
@@ -178,9 +184,7 @@ def _summary(entrants: list[_Entrant], rounds: list[Round], sentences: list[Sent
             else:
                 signatures[name] = signature(matches, name, protocol.metric)
     folds = len(rounds) if len(rounds) > 1 else None
-    return Result(
-        sentences=len(sentences), folds=folds, systems=list(map(Result, rows)), signatures=signatures
-    )
+    return Result(sentences=len(sentences), folds=folds, systems=rows, signatures=signatures)
 
 
 def _recall_over_rounds(

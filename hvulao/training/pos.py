@@ -89,7 +89,7 @@ def _fit(rows: NDArray[np.int32], gold: list[list[int]], tags: int, seed: int) -
         if epoch >= EPOCHS - averaged:
             mean += weights
             transition_mean += transitions
-    return mean / averaged, transition_mean / averaged
+    return np.divide(mean, averaged, dtype=np.float32), np.divide(transition_mean, averaged, dtype=np.float32)
 
 
 @compiled
