@@ -46,15 +46,17 @@ def main():
         return
 
     with VERDICTS.open(encoding="utf-8") as stream:
-        verdicts = {tuple(place): verdict for *place, verdict in csv.reader(stream, delimiter="\t")}
+        verdicts = [(tuple(place), verdict) for *place, verdict in csv.reader(stream, delimiter="\t")]
     print("| Rule | Train | Test | Read | Wrong here | Wrong here or there |\n|---|---:|---:|---:|---:|---:|")
     for rule in report.counts:
         splits = Counter(finding.split for finding in report.findings if finding.rule == rule)
-        read = Counter(verdicts.get((rule, f.sentence_id, str(f.token))) for f in sample(report, rule))
+        # A verdict counts while its finding is still made, so a retuned model does not void the rest.
+        places = {(rule, f.sentence_id, str(f.token)) for f in report.findings if f.rule == rule}
+        read = Counter(verdict for place, verdict in verdicts if place in places)
         figures = (
             splits["train"],
             splits["test"],
-            read.total() - read[None],
+            read.total(),
             read["here"],
             read["here"] + read["either"],
         )

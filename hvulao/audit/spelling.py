@@ -110,19 +110,19 @@ def _thai(word: str) -> Iterator[tuple[str, str, str | None]]:
 
 
 def _entities(tokens: Sequence[str]) -> Iterator[Fault]:
+    """A token that holds several is reported for the first."""
     line = " ".join(tokens)
-    if _MAY_HOLD_ENTITY.search(line):
-        index = reached = 0
-        for match in _ENTITY.finditer(line):
-            name = (match[1] or match[2]).replace(" ", "").lower()
-            if match[1] or name.startswith("#") or name in name2codepoint:
-                index += line.count(" ", reached, match.start())
-                reached, end = match.start(), index + match[0].count(" ") + 1
-                character = html.unescape(f"&{name};").strip()
-                mended = " ".join(tokens[index:end]).replace(match[0], character).split()
-                message = f"{quoted([match[0]])} is left over from the HTML entity &{name};"
-                remedy = f", which stands for {character or 'a space'}"
-                yield Fault("html-entity", index, end, message + remedy, tuple(mended))
+    start = end = reached = 0
+    for match in _ENTITY.finditer(line) if _MAY_HOLD_ENTITY.search(line) else ():
+        start, reached = start + line.count(" ", reached, match.start()), match.start()
+        name = (match[1] or match[2]).replace(" ", "").lower()
+        if start >= end and (match[1] or name.startswith("#") or name in name2codepoint):
+            end = start + match[0].count(" ") + 1
+            character = html.unescape(f"&{name};").strip()
+            mended = " ".join(tokens[start:end]).replace(match[0], character).split()
+            message = f"{quoted([match[0]])} is left over from the HTML entity &{name};"
+            remedy = f", which stands for {character or 'a space'}"
+            yield Fault("html-entity", start, end, message + remedy, tuple(mended))
 
 
 class MixedSpelling:
