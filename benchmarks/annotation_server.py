@@ -62,13 +62,10 @@ def work(address, cookie, seconds):
     while time.perf_counter() < end:
         labelling = item["labelling"] | {"tags": ["N"] * len(item["labelling"]["tags"])}
         save = {"revision": item["revision"], "labelling": labelling, "state": "draft"}
-        save |= call("PUT", f"reviews/{item['id']}", save)
-        call("POST", f"sentences/{item['sentence']}/advice", labelling)
+        save["revision"] = call("PUT", f"reviews/{item['id']}", save)["revision"]
         start = time.perf_counter()
-        call("PUT", f"reviews/{item['id']}", save | {"state": "done"})
-        item = call("POST", "reviews/next")
+        item = call("PUT", f"reviews/{item['id']}", save | {"state": "done"})["item"]
         times.append(time.perf_counter() - start)
-        call("GET", "me")
     return times
 
 

@@ -42,7 +42,7 @@ class Project:
         self.path = folder / DATABASE
         if not self.path.is_file():
             raise InputError(f"{folder}: not a project; start one with `hvulao annotate init`")
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         with self._explained():
             self._db = sqlite3.connect(self.path, timeout=60, isolation_level=None, check_same_thread=False)
             self._db.row_factory = sqlite3.Row
@@ -79,16 +79,23 @@ class Project:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explained(), self._db:
-            self._db.execute(begin)
-            yield self._db
+        with self._lock:
+            if self._db.in_transaction:
+                yield self._db
+                return
+            with self._explained(), self._db:
+                self._db.execute(begin)
+                yield self._db
 
     def reading(self) -> AbstractContextManager[sqlite3.Connection]:
         """One consistent view of the project."""
         return self._transaction("BEGIN")
 
     def writing(self) -> AbstractContextManager[sqlite3.Connection]:
-        """One transaction: all of it is on disk when the block ends, or none of it if the block raises."""
+        """One transaction: all of it is on disk when the block ends, or none of it if the block raises.
+
+        Blocks inside it are part of it.
+        """
         return self._transaction("BEGIN IMMEDIATE")
 
 

@@ -60,7 +60,7 @@ def _cookie(project: Project) -> str:
     return f"hvulao-{project.identifier}"
 
 
-def _person(request: Request, project: Open) -> Person:
+async def _person(request: Request, project: Open) -> Person:
     if person := people.holder_of(project, request.cookies.get(_cookie(project), "")):
         return person
     raise HTTPException(401, HOW_TO_ENTER)
@@ -77,11 +77,13 @@ async def _adjudicator(person: Member) -> Person:
 
 Adjudicator = Annotated[Person, Depends(_adjudicator)]
 
+# The routes are `async` and never await. SQLite takes one writer at a time, so threads would only wait for
+# each other, and in no fair order.
 _routes = APIRouter()
 
 
 @_routes.get("/enter/{key}")
-def enter(key: str, request: Request, project: Open) -> Response:
+async def enter(key: str, request: Request, project: Open) -> Response:
     if people.holder_of(project, key) is None:
         raise HTTPException(401, f"This link is not valid. {HOW_TO_ENTER}")
     response = RedirectResponse("/", 303)
@@ -93,59 +95,67 @@ def enter(key: str, request: Request, project: Open) -> Response:
 
 
 @_routes.get("/api/me")
-def me(person: Member, project: Open) -> Response:
+async def me(person: Member, project: Open) -> Response:
     return JSONResponse(views.person_view(project, person))
 
 
 @_routes.put("/api/me/queue")
-def choose_queue(queue: Annotated[Queue, Body(embed=True)], person: Member, project: Open) -> None:
+async def choose_queue(queue: Annotated[Queue, Body(embed=True)], person: Member, project: Open) -> None:
     people.choose_queue(project, person, queue)
 
 
 @_routes.post("/api/reviews/next")
-def next_review(person: Member, project: Open) -> Response:
+async def next_review(person: Member, project: Open) -> Response:
     found = review.next_review(project, person)
     return JSONResponse(found and views.review_view(project, person, found))
 
 
 @_routes.get("/api/reviews/earlier")
-def earlier_review(person: Member, project: Open, before: Number = 0) -> Response:
+async def earlier_review(person: Member, project: Open, before: Number = 0) -> Response:
     found = review.earlier_review(project, person, before)
     return JSONResponse(found and views.review_view(project, person, found))
 
 
 @_routes.put("/api/reviews/{number}")
-def save_review(number: Number, save: Save, person: Member, project: Open) -> Response:
-    revision = review.save_review(
-        project, person, number, save.revision, save.labelling, save.state, save.comment
-    )
-    return JSONResponse({"revision": revision})
+async def save_review(number: Number, save: Save, person: Member, project: Open) -> Response:
+    """Answers with all that the page needs next, so that a save costs one round trip and one sync."""
+    with project.writing():
+        revision = review.save_review(
+            project, person, number, save.revision, save.labelling, save.state, save.comment
+        )
+        shown = number if save.state == "draft" else review.next_review(project, person)
+        view = shown and views.review_view(project, person, shown)
+        answer = {"revision": revision, "item": view, "person": views.person_view(project, person)}
+    return JSONResponse(answer)
 
 
 @_routes.post("/api/sentences/{number}/advice")
-def advice(number: Number, labelling: Labelling, _: Member, project: Open) -> Response:
+async def advice(number: Number, labelling: Labelling, _: Member, project: Open) -> Response:
     return JSONResponse(views.advice(project, number, labelling))
 
 
 @_routes.post("/api/disputes/next")
-def next_dispute(_: Adjudicator, project: Open, after: Number = 0) -> Response:
+async def next_dispute(_: Adjudicator, project: Open, after: Number = 0) -> Response:
     found = adjudication.next_dispute(project, after)
     return JSONResponse(found and views.dispute_view(project, found))
 
 
 @_routes.get("/api/disputes/earlier")
-def earlier_dispute(_: Adjudicator, project: Open, before: Number = 0) -> Response:
+async def earlier_dispute(_: Adjudicator, project: Open, before: Number = 0) -> Response:
     found = adjudication.earlier_dispute(project, before)
     return JSONResponse(found and views.dispute_view(project, found))
 
 
 @_routes.put("/api/disputes/{number}")
-def decide(number: Number, decision: Decision, person: Adjudicator, project: Open) -> None:
+async def decide(number: Number, decision: Decision, person: Adjudicator, project: Open) -> Response:
     adjudication.decide(project, person, number, decision.revision, decision.labelling, decision.comment)
+    found = adjudication.next_dispute(project, number)
+    view = found and views.dispute_view(project, found)
+    return JSONResponse({"item": view, "person": views.person_view(project, person)})
 
 
 @_routes.get("/{name:path}")
-def page(name: str, _: Member) -> Response:
+async def page(name: str, _: Member) -> Response:
     path = {path.name: path for path in PAGE.iterdir()}.get(name or "index.html")
     if path is None:
         raise HTTPException(404, "There is no such page.\n")

@@ -82,7 +82,7 @@ def test_a_release_starts_with_what_validate_and_audit_flagged(cli, tmp_path):
         view = views.review_view(project, person, number)
         notes.append(view["notes"])
         review.save_review(project, person, number, 0, review.Labelling(**view["labelling"]))
-    assert notes[0][0].startswith(("split-sentence", "letters-differ", "unknown-tag"))
+    assert notes[0][0].startswith("zero-width")
     assert list(map(bool, notes)) == [True] * len(flagged) + [False] * (len(notes) - len(flagged))
 
 

@@ -46,43 +46,49 @@ function show(next) {
   stored = editor?.words;
   advice = item?.advice;
   if (byId("saved").className === "failing") drawSaved("");
+  drawPerson(person, mode);
   drawItem(item);
   draw();
   (item ? byId("editor") : byId("empty").querySelector("button")).focus();
 }
 
-const loadNext = async (after = 0) => show(await request("POST", `${mode}/next?after=${after}`));
+async function loadNext(after = 0) {
+  const next = await request("POST", `${mode}/next?after=${after}`);
+  person = await request("GET", "me");
+  show(next);
+}
 
-/** Store the editor's words. False if the person gave way to someone else's work, which is then shown. */
+/** Store the editor's words. Null if the person gave way to someone else's work, which is then shown. */
 async function save(fields) {
   const { words, labelling } = editor;
+  const body = { revision: item.revision, labelling, comment: byId("comment").value, ...fields };
   drawSaved("Saving…");
   try {
-    const answer = await request("PUT", `${mode}/${item.id}`, { revision: item.revision, labelling, ...fields });
-    item.revision = answer?.revision;
+    const answer = await request("PUT", `${mode}/${item.id}`, body);
+    [item.revision, person, stored] = [answer.revision, answer.person, words];
+    if (!unsaved()) drawSaved("Saved", "stored");
+    return answer;
   } catch (error) {
     drawSaved("Not saved", "failing");
     if (!(error instanceof Conflict)) throw error;
-    if (!(await askAboutConflict(error))) {
-      await loadNext();
-      return false;
+    if (await askAboutConflict(error)) {
+      item.revision = error.revision;
+      return save(fields);
     }
-    item.revision = error.revision;
-    return save(fields);
+    await loadNext();
+    return null;
   }
-  stored = words;
-  if (!unsaved()) drawSaved("Saved", "stored");
-  return true;
 }
 
-const saveDraft = () => mode === "reviews" && unsaved() && save({ state: "draft", comment: byId("comment").value });
-
-async function refreshAdvice() {
-  if (!item || advice) return;
+/** Save a draft, or for an adjudicator only ask about it. Either way, fresh advice comes back. */
+async function sendEdits() {
+  if (!unsaved()) return;
   const { words, labelling } = editor;
-  const answer = await request("POST", `sentences/${item.sentence}/advice`, labelling);
-  if (words !== editor.words) return;
-  advice = answer;
+  const fresh = mode === "reviews"
+    ? (await save({ state: "draft" }))?.item.advice
+    : await request("POST", `sentences/${item.sentence}/advice`, labelling);
+  if (words !== editor?.words) return;
+  advice = fresh;
   draw();
 }
 
@@ -95,10 +101,9 @@ function change(apply) {
     say("");
     advice = null;
     drawSaved(mode === "reviews" ? "Saving…" : "Not decided yet");
-    // Even an undo back to what is stored has to be saved, for a save of the edit may be under way.
+    // Even an undo back to what is stored has to be sent, for a save of the edit may be under way.
     stored = null;
-    enqueue(saveDraft);
-    enqueue(refreshAdvice);
+    enqueue(sendEdits);
   }
   draw();
 }
@@ -115,8 +120,6 @@ function leave(job) {
     } finally {
       leaving = false;
     }
-    person = await request("GET", "me");
-    drawPerson(person, mode);
   });
 }
 
@@ -124,15 +127,17 @@ function leave(job) {
 function wander(job) {
   if (mode === "disputes" && unsaved() && !confirm("Leave this sentence undecided, and drop your edits?")) return;
   leave(async () => {
-    await saveDraft();
+    await sendEdits();
     await job();
   });
 }
 
 function finish(fields) {
   if (!item) return;
-  const comment = byId("comment").value;
-  leave(async () => (await save({ comment, ...fields })) && loadNext(item.id));
+  leave(async () => {
+    const answer = await save(fields);
+    if (answer) show(answer.item);
+  });
 }
 
 function withComment(problem, fields) {
@@ -231,18 +236,17 @@ document.querySelector("main").addEventListener("click", ({ target }) => {
 for (const name of ["reviews", "disputes"]) {
   byId(`mode-${name}`).addEventListener("click", () => wander(() => {
     mode = name;
-    drawPerson(person, mode);
     return loadNext();
   }));
 }
 
 byId("queue").addEventListener("change", ({ target: { value } }) => {
   enqueue(() => request("PUT", "me/queue", { queue: value }));
+  person.queue = value;
   byId("editor").focus();
 });
 
 addEventListener("beforeunload", (event) => (unsaved() || leaving) && event.preventDefault());
 
-drawPerson(person, mode);
 drawTags(person.tagset, keys);
 leave(loadNext);
