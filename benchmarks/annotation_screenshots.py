@@ -16,7 +16,7 @@ from hvulao.corpus.loading import load_corpus
 from hvulao.corpus.locate import find_release
 from hvulao.models.loading import load_segmenter
 from hvulao.training.pos import train_pos
-from tests.annotation.browsing import chromium, press, wait_for_sentence
+from tests.annotation.browsing import chromium, press, shown, wait_for_sentence
 from tests.annotation.team import member, new_project, served
 
 
@@ -44,7 +44,8 @@ def main(folder):
                 return page
 
             page = enter("annotator-1")
-            press(page, "ArrowDown", "ArrowRight", "ArrowRight", "Space", "ArrowUp", "v", "d", "Space")
+            assert shown(page).startswith("ຝົນຕົກ/N ແຮງ/ADV ,"), "the proposal changed; choose other keys"
+            press(page, "ArrowRight", "ArrowRight", "Space", "v", "ArrowDown", "Space")
             press(page, "ArrowDown", "ArrowDown")
             expect(page.locator("#saved")).to_have_text("Saved")
             expect(page.locator("#precedents")).to_contain_text("ພວກເຮົາ")
@@ -55,7 +56,7 @@ def main(folder):
                 expect(reader.locator("#empty")).to_be_visible()
             page = enter("adjudicator-1", "adjudicator")
             press(page, "ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight", "Space", "ArrowUp")
-            page.locator("#comment").fill("Verb and adverb; the comma stands alone.")
+            page.locator("#comment").fill("Noun and verb; the comma stands alone.")
             page.wait_for_timeout(500)
             shoot(page, folder / "annotate-adjudicate.png")
 

@@ -81,7 +81,7 @@ def _by_tagging(splits: dict[str, list[_Entry]]) -> Iterator[tuple[str, list[_En
             while other in splits:
                 other += "_"
             log.warning(
-                "%s: %d sentences lack a tag or more, and go to the split %s",
+                "%s: moved %d without all their tags to the split %s",
                 name,
                 len(entries) - len(tagged),
                 other,

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from hvulao.annotation import precedents
 from hvulao.annotation.overlay import over_raw
 from hvulao.annotation.project import Project, set_setting, setting
-from hvulao.corpus.loading import checksum, load_corpus
+from hvulao.corpus.loading import Corpus, checksum, load_corpus
 from hvulao.corpus.release import Release
 from hvulao.errors import DataError, InputError
 from hvulao.files.collector import collector_paused
@@ -132,20 +132,22 @@ def list_dropped(folder: Path, intake: Intake, inputs: Iterable[Path]) -> Path |
     return folder / DROPPED
 
 
-def _findings(project: Project, release: Release) -> dict[str | None, list[tuple[int, str]]]:
+def _findings(release: Release, corpus: Corpus) -> dict[str | None, list[tuple[int, str]]]:
     """Each sentence's (priority, message): errors first, then the audit's findings, surest first."""
-    from hvulao.audit.auditing import audit
+    from hvulao.audit.checks import ranked_suspects
     from hvulao.validators.validation import validate
 
-    suspects, found = audit(release, tagset=project.tagset).findings, defaultdict(list)
-    faults = validate(release, tagset=project.tagset).findings
+    sentences = [sentence for rows in corpus.splits.values() for sentence in rows]
+    suspects = ranked_suspects(sentences, tagset=corpus.tagset)
+    faults = validate(release, tagset=corpus.tagset).findings
     ranked = [
-        *(fault for fault in faults if fault.severity == "error"),
-        *suspects,
-        *(fault for fault in faults if fault.severity != "error"),
+        *((f.sentence_id, f.rule, f.message) for f in faults if f.severity == "error"),
+        *((sentences[s.sentence].id, s.fault.rule, s.fault.message) for s in suspects),
+        *((f.sentence_id, f.rule, f.message) for f in faults if f.severity != "error"),
     ]
-    for place, finding in enumerate(ranked):
-        found[finding.sentence_id].append((len(ranked) - place, f"{finding.rule}: {finding.message}"))
+    found = defaultdict(list)
+    for place, (sentence, rule, message) in enumerate(ranked):
+        found[sentence].append((len(ranked) - place, f"{rule}: {message}"))
     return found
 
 
@@ -155,11 +157,8 @@ def add_release(project: Project, release: Release, intake: Intake | None = None
     from hvulao.annotation.proposals import Proposal, doubt, origin_id, store_proposal
     from hvulao.models.loading import load_segmenter
 
-    corpus, findings, judge = (
-        load_corpus(release, project.tagset),
-        _findings(project, release),
-        load_segmenter(),
-    )
+    corpus = load_corpus(release, project.tagset)
+    findings, judge = _findings(release, corpus), load_segmenter()
     intake, seen = intake or Intake(), Counter[precedents.Precedent]()
     with project.writing() as db:
         origin = origin_id(db, {"model": "the release", "checksum": checksum(release)})

@@ -216,7 +216,7 @@ def publish_address(project: Project, listener: socket.socket, url: str | None) 
         set_setting(db, "address", url)
         if missing := db.execute("SELECT count(*) FROM sentences WHERE proposal IS NULL").fetchone()[0]:
             log.warning(
-                "%d sentences stay out of the queue until you run `hvulao annotate pre-annotate`", missing
+                "no proposal yet for %d of the sentences; run `hvulao annotate pre-annotate`", missing
             )
     return url
 

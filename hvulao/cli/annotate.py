@@ -171,6 +171,7 @@ def pre_annotate(
     """Propose words and tags for unseen sentences."""
     from hvulao.annotation import proposals
     from hvulao.annotation.project import Project
+    from hvulao.cli.annotate_reports import sentences
 
     if bool(llm) != bool(base_url) or (limit and not llm):
         raise click.UsageError("an LLM needs both --llm and --base-url; no endpoint is assumed")
@@ -178,7 +179,7 @@ def pre_annotate(
         proposer = proposals.load_proposer(project, model, tagger)
         if not (llm and base_url):
             replacing = ("model", "llm", "fallback") if again else ("model",) if model or tagger else ()
-            click.echo(f"proposed {proposals.pre_annotate(project, proposer, replacing):,} sentences")
+            click.echo(f"proposed {sentences(proposals.pre_annotate(project, proposer, replacing))}")
             return
         from hvulao.annotation.endpoint import Endpoint
         from hvulao.annotation.llm import pre_annotate_with_llm
@@ -188,7 +189,7 @@ def pre_annotate(
             project, endpoint, proposer, attempts=attempts, limit=limit, again=again
         )
     click.echo(
-        f"proposed {counts['llm'] + counts['fallback']:,} sentences in {counts['requests']:,} requests: "
+        f"proposed {sentences(counts['llm'] + counts['fallback'])} in {counts['requests']:,} requests: "
         f"{counts['llm']:,} by the LLM, {counts['fallback']:,} by the segmenter because no reply fitted"
     )
 
@@ -278,12 +279,13 @@ def export(folder: Path, output: Path, include: tuple[str, ...]) -> None:
     """Write the accepted sentences as a release, with provenance."""
     from hvulao.annotation import exporting
     from hvulao.annotation.project import Project
+    from hvulao.cli.annotate_reports import sentences
     from hvulao.files.escaping import visible
 
     with Project(folder) as project:
         sizes = exporting.export(project, output, include)
     click.echo(
         visible(
-            f"wrote {output}: " + ", ".join(f"{size:,} sentences in {name}" for name, size in sizes.items())
+            f"wrote {output}: " + ", ".join(f"{sentences(size)} in {name}" for name, size in sizes.items())
         )
     )

@@ -17,9 +17,13 @@ _HISTORY_ROWS = 20
 _STATES = {"open": "being read", "awaiting": "awaiting a second reading", "disputed": "with the adjudicator"}
 
 
+def sentences(count: int) -> str:
+    return f"{count:,} sentence{'' if count == 1 else 's'}"
+
+
 def intake_report(intake: "Intake", listing: Path | None) -> str:
     extras = [f"{count:,} {what}" for what in ("normalised", "flagged") if (count := getattr(intake, what))]
-    lines = [f"added {intake.added:,} sentences" + (f" ({', '.join(extras)})" if extras else "")]
+    lines = [f"added {sentences(intake.added)}" + (f" ({', '.join(extras)})" if extras else "")]
     if listing:
         lines.append(visible(f"dropped {len(intake.dropped):,}, listed in {listing}"))
         lines += [f"{count:>7,}  {reason}" for reason, count in intake.reasons.most_common()]
@@ -52,14 +56,14 @@ def status_report(status: dict[str, Any]) -> str:
         f"{count:,} {_STATES.get(state, state)}" for state, count in status["states"].items() if count
     )
     lines = [
-        f"{status['sentences']:,} sentences: {states}",
+        f"{sentences(status['sentences'])}: {states}",
         "proposals: " + ", ".join(f"{count:,} {kind}" for kind, count in status["proposals"].items()),
     ]
     if status["unchanged"] is not None:
         lines.append(f"accepted unchanged: {status['unchanged']:.1%}")
     if agreed := status["agreement"]:
         lines.append(
-            f"agreement on {agreed['sentences']:,} sentences read twice: "
+            f"agreement on {sentences(agreed['sentences'])} read twice: "
             f"word F1 {_figure(agreed['word_f1'])}, "
             f"boundary kappa {_figure(agreed['boundary_kappa'])}, tag kappa {_figure(agreed['tag_kappa'])}"
         )
@@ -67,7 +71,7 @@ def status_report(status: dict[str, Any]) -> str:
         lines.append("agreement: no sentence has been read twice yet")
     if status["people"]:
         rows = [[p["name"], p["role"], f"{p['reviews']:,}", f"{p['decisions']:,}"] for p in status["people"]]
-        lines += ["", text_table([["person", "role", "reviews", "decisions"], *rows])]
+        lines += ["", text_table([["person", "role", "reviews", "decisions"], *rows], left=2)]
     if status["history"]:
         rows, reached = [], 0
         for block in status["history"]:

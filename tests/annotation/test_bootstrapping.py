@@ -62,3 +62,14 @@ def test_status_counts_edits_and_agreement(cli, tmp_path):
     [block] = status["history"]
     assert (block["boundary_edits_per_100"], block["tag_edits_per_100"]) == (50, 50)
     assert "word F1 0.667" in cli("annotate", "status", project.folder).out
+
+
+def test_a_corpus_can_join_the_training_and_a_tagger_must_fit_the_tagset(cli, tmp_path):
+    project = new_project(tmp_path, [*numbered(1), LOVE])
+    read_next(project, member(project))
+    assert cli("annotate", "retrain", project.folder, "--corpus", "sample", "--force").status == 0
+    assert proposals(project)[1] == cut("ຂ້ອຍ/PRS|ຮັກ/V|ພາສາ/N|ລາວ/N|./PUNCT")
+
+    cli("annotate", "init", tmp_path / "other", "--raw", tmp_path / "raw.txt", "--tagset", "NOUN,VERB")
+    result = cli("annotate", "pre-annotate", tmp_path / "other", "--tagger", project.folder / "tagger")
+    assert (result.status, "tags that the project's tagset lacks" in result.err) == (2, True)

@@ -124,7 +124,7 @@ def test_nothing_is_sent_unless_an_endpoint_is_named(tmp_path, endpoint, cli, mo
     monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
     project = new_project(tmp_path, [LOVE], propose=False)
     assert cli("annotate", "pre-annotate", project.folder, "--llm", "m").status == 2
-    assert cli("annotate", "pre-annotate", project.folder).out == "proposed 1 sentences\n"
+    assert cli("annotate", "pre-annotate", project.folder).out == "proposed 1 sentence\n"
     assert endpoint.asked == []
 
 
