@@ -23,7 +23,7 @@ class Decoder:
     def __init__(self, *, keep_spaces: bool = False, words: Iterable[str] = ()) -> None:
         if isinstance(words, str):
             raise InputError("expected a list of words, found one string; put it in a list")
-        self.keep_spaces = keep_spaces
+        self.keep_spaces = bool(keep_spaces)
         self.words = tuple(words)
         self._word_list = WordList(self.words) if self.words else None
 

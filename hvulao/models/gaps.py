@@ -44,7 +44,7 @@ def _state(left: Kind, right: Kind, distance: int) -> int:
 _STATES = np.array(
     [[[_state(left, right, distance) for right in Kind] for left in Kind] for distance in range(3)], np.uint8
 )
-_KINDS = kind_table()
+KINDS = kind_table()
 
 
 @compiled
@@ -53,7 +53,7 @@ def _is_lao(kind: int) -> bool:
 
 
 @compiled
-def _mark(
+def mark(
     points: NDArray[np.uint32], kinds: NDArray[np.uint8], keep_spaces: bool
 ) -> tuple[NDArray[np.uint8], NDArray[np.uint32], list[int]]:
     """The states and the letters by the rules of the script, and `_stretches` for the patterns."""
@@ -129,8 +129,8 @@ def _protect(states: NDArray[np.uint8], runs: NDArray[np.int64]) -> None:
 def find_gaps(text: str, keep_spaces: bool = False) -> Gaps:
     """Apply the rules of the script and the guidelines' patterns to `text`, which may hold many lines."""
     points = code_points(text)
-    states, letters, edges = _mark(points, _KINDS, keep_spaces)
-    runs = edges and [
+    states, letters, edges = mark(points, KINDS, keep_spaces)
+    runs = [
         (offset + start, offset + end, kind == "emoji")
         for offset, limit in zip(edges[::2], edges[1::2], strict=True)
         for start, end, kind in whole_runs(text[offset:limit])

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hvulao.errors import InputError
-from hvulao.lao.characters import text_of
-from hvulao.models.decoding import Decoder, spans_of
-from hvulao.models.gaps import CUT, DROPPED, OPEN, TIED, Gaps
-from hvulao.models.linear_automaton import build, score, score_and_write
+from hvulao.lao.characters import code_points, text_of
+from hvulao.models.decoding import Decoder, spaced, spans_of
+from hvulao.models.gaps import CUT, DROPPED, KINDS, OPEN, TIED, Gaps
+from hvulao.models.linear_automaton import build, score, segment_plain
 from hvulao.models.linear_weights import Weights, read_weights, write_weights
 from hvulao.models.manifest import write_manifest
 from hvulao.models.protocols import Span
@@ -39,10 +39,6 @@ class LinearSegmenter:
         gaps = self.decoder.gaps(text)
         return gaps, score(gaps.letters, gaps.states, *self._tables)
 
-    def _spaced(self, text: str) -> str:
-        points, states, letters = self.decoder.gaps(text)
-        return text_of(score_and_write(points, letters, states, *self._tables))
-
     def gap_scores(self, line: str) -> NDArray[np.float32]:
         """For each character, the margin for a word starting there: `±CERTAIN` where the rules decide."""
         (_, states, _), scores = self._score(line)
@@ -57,17 +53,21 @@ class LinearSegmenter:
         return spans_of(*self._score(line))
 
     def segment(self, line: str) -> list[str]:
-        return self._spaced(line).split()
+        if not self.decoder.words:
+            points = segment_plain(code_points(line), KINDS, self.decoder.keep_spaces, *self._tables)
+            if points is not None:
+                return text_of(points).split()
+        return spaced(*self._score(line)).split()
 
     def segment_many(self, lines: Iterable[str]) -> list[list[str]]:
         segmented: list[list[str]] = []
         for batch in _batches(lines):
-            segmented += [line.split(" ") if line else [] for line in self._spaced(batch).split("\n")]
+            segmented += [line.split(" ") if line else [] for line in spaced(*self._score(batch)).split("\n")]
         return segmented
 
     def segment_as_text(self, lines: Iterable[str]) -> str:
         """A line of text for each of `lines`, with one space between its tokens."""
-        return "".join([self._spaced(batch) + "\n" for batch in _batches(lines)])
+        return "".join([spaced(*self._score(batch)) + "\n" for batch in _batches(lines)])
 
     def save(self, folder: str | os.PathLike[str], **provenance: object) -> None:
         write_weights(self.weights, Path(folder))

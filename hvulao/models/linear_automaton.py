@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from hvulao.models.compiling import compiled
 from hvulao.models.decoding import write_tokens
-from hvulao.models.gaps import OPEN_AT_SPACE
+from hvulao.models.gaps import OPEN_AT_SPACE, mark
 from hvulao.models.linear_symbols import SYMBOLS, WINDOW, read_symbols
 from hvulao.models.linear_weights import LANES, LONGEST, SCALE, Weights, levels
 
@@ -42,18 +42,19 @@ def build(weights: Weights) -> tuple[Steps, NDArray[np.int16]]:
 def _walk(symbols: NDArray[np.uint8], steps: Steps) -> NDArray[np.uint32]:
     """The node before each symbol, and after the last."""
     nodes = np.zeros(len(symbols) + 1, np.uint32)
-    # Each step waits for memory, so a long text is walked from several places in turn, each from the root.
-    part = len(symbols) // _WALKERS if len(symbols) > _WALKERS * LONGEST * 2 else 0
+    # Each step waits for memory, so the text is walked from several places in turn, each from the root.
+    part = len(symbols) // _WALKERS
     for k in range(part):
         for walker in range(_WALKERS):
             at = np.uint32(walker * part + k)
             nodes[at + 1] = steps[nodes[at], symbols[at]]
-    # A node depends on the last LONGEST symbols only, so that only these can be wrong.
+    # Each walker then goes on into the next part until it meets that part's own path, a few steps in.
     for walker in range(1, _WALKERS + 1):
-        for k in range(
-            walker * part, walker * part + min(part, LONGEST) if walker < _WALKERS else len(symbols)
-        ):
-            nodes[k + 1] = steps[nodes[k], symbols[k]]
+        for k in range(walker * part, len(symbols)):
+            node = steps[nodes[k], symbols[k]]
+            if node == nodes[k + 1] and walker < _WALKERS:
+                break
+            nodes[k + 1] = node
     return nodes
 
 
@@ -95,13 +96,19 @@ def score(
 
 
 @compiled
-def score_and_write(
+def segment_plain(
     points: NDArray[np.uint32],
-    letters: NDArray[np.uint32],
-    states: NDArray[np.uint8],
+    kinds: NDArray[np.uint8],
+    keep_spaces: bool,
     steps: Steps,
     merged: NDArray[np.int16],
     at_space: NDArray[np.int16],
-) -> NDArray[np.uint32]:
-    """Both in one call, because on one sentence a call from Python costs as much as the work."""
+) -> NDArray[np.uint32] | None:
+    """Every step in one call, because on one sentence the calls cost as much as the work.
+
+    None if the text has to be searched for patterns, which only Python can do.
+    """
+    states, letters, stretches = mark(points, kinds, keep_spaces)
+    if len(stretches):
+        return None
     return write_tokens(points, states, score(letters, states, steps, merged, at_space))

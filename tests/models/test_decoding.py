@@ -1,6 +1,7 @@
 import random
 import re
 import unicodedata
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -41,7 +42,7 @@ def test_any_scores_give_lossless_tokens(line, seed, keep_spaces, words):
     assert starts <= set(cluster_starts(line)) | {
         len(line) - len(line.lstrip("\u200b\u200d\u2060\ufeff"))
     } | {match.end() for match in re.finditer(r"\s[\u200b-\u200d\u2060\ufeff]*", line)}
-    for (_, end), (start, _) in zip(spans, spans[1:], strict=False):
+    for (_, end), (start, _) in pairwise(spans):
         if end == start:
             assert unicodedata.category(line[start])[0] != "M" and line[end - 1] not in "ເແໂໃໄ"
     for start, end, _ in protected_spans(line):
