@@ -77,12 +77,8 @@ def agreement(annotations: Mapping[str, Sequence[Annotated]]) -> Agreement:
     rows = _shared_sentences(annotations)
     left_out = {name: len(sentences) - len(rows) for name, sentences in annotations.items()}
     for name in filter(left_out.get, names):
-        log.warning(
-            "%s: left out %d of %d sentences, which another lacks",
-            name,
-            left_out[name],
-            len(annotations[name]),
-        )
+        share = f"{left_out[name]:,} of {len(annotations[name]):,}"
+        log.warning("%s: left out %s sentences, which another lacks, merges or splits", name, share)
 
     gaps, tags, disagreements, differing = Ratings(), Ratings(), [], 0
     for number, row in rows.items():

@@ -15,7 +15,9 @@ from hvulao.corpus.locate import find_release
 from hvulao.corpus.models import Sentence
 from hvulao.corpus.release import Release
 from hvulao.corpus.tagset import read_tagset
+from hvulao.errors import InputError
 from hvulao.files.collector import collector_paused
+from hvulao.files.reading import Source
 from hvulao.lao.normalisation import content_key
 from hvulao.validators.findings import Finding, Report
 
@@ -48,6 +50,13 @@ class AuditReport(Report):
     """All splits together. A finding's `suspect` points into this list."""
 
 
+def refuse_pipes(sources: Iterable[Source | None]) -> None:
+    """For files that are read a second time, when a pipe would seem empty."""
+    for source in sources:
+        if isinstance(source, Path) and source.is_fifo():
+            raise InputError(f"{source}: a pipe, but the audit has to read it twice; save it as a file")
+
+
 @collector_paused()
 def audit(
     release: Release | str | os.PathLike[str] | None = None,
@@ -60,6 +69,7 @@ def audit(
     The splits are pooled, so a convention that differs between them shows too.
     """
     opened = release if isinstance(release, Release) else find_release(release)
+    refuse_pipes(split.layers.get("tagged") for split in opened.splits.values())
     corpus = load_corpus(opened, None if tagset is None else read_tagset(tagset))
     sentences = [sentence for rows in corpus.splits.values() for sentence in rows]
     splits = [name for name, rows in corpus.splits.items() for _ in rows]

@@ -9,6 +9,7 @@ from hvulao.corpus.edits import RELATED, blocks, similarity
 from hvulao.corpus.layers import read_layer
 from hvulao.corpus.loading import load_corpus
 from hvulao.corpus.release import Release
+from hvulao.lao.normalisation import unspaced
 
 KINDS = {
     "added": "Added",
@@ -58,15 +59,21 @@ def diff(old: Release, new: Release) -> Diff:
     """Compare the repaired sentences, so that a change of encoding or line ends is no change either."""
     sides = [(release, _annotated(release)) for release in (old, new)]
     pairs = [(name, name) for name in old.splits | new.splits]
-    if len(old.splits) == len(new.splits) == 1 and "data" in old.splits | new.splits:
+    if len(old.splits) == len(new.splits) == 1:
+        # A folder of one split gives it the folder's name, such as `v1` or `v2`.
         pairs = [(*old.splits, *new.splits)]  # type: ignore[list-item]
     result = Diff({}, [])
     for names in pairs:
         both = [(release, rows, name) for (release, rows), name in zip(sides, names, strict=True)]
         raw_only = any(name in release.splits and name not in rows for release, rows, name in both)
-        before, after = (
-            (raw_only and _raw_lines(release, name)) or rows.get(name, []) for release, rows, name in both
-        )
+        before, after = (rows.get(name, []) for _, rows, name in both)
+        if raw_only:
+            raw_before, raw_after = (_raw_lines(release, name) for release, _, name in both)
+            has_no_raw = (before and not raw_before) or (after and not raw_after)
+            before, after = raw_before or before, raw_after or after
+            if has_no_raw:
+                # The spaces of a raw line and the boundaries of a segmented one are not the same thing.
+                before, after = ([_Row(row.id, (spelling(row),)) for row in side] for side in (before, after))
         result.splits[names[1]] = SplitSizes(len(before), len(after), raw_only)
         result.changes.extend(_changes(names[1], before, after, raw_only))
     return result
@@ -124,7 +131,7 @@ def _edits(was: _Row, now: _Row, raw_only: bool) -> dict[str, list[tuple[str, st
     found: dict[str, list[tuple[str, str]]] = {"resegmented": [], "retagged": [], "edited": []}
     # Where the text was edited in one place, the rest of the sentence is still compared.
     parts = [(was, now)]
-    if "".join(was.tokens) != "".join(now.tokens):
+    if "".join(was.tokens) != "".join(now.tokens) or spelling(was) != spelling(now):
         parts = [
             (_part(was, block.start, block.end), _part(now, block.target_start, block.target_end))
             for block in blocks(was.tokens, now.tokens)
@@ -134,8 +141,13 @@ def _edits(was: _Row, now: _Row, raw_only: bool) -> dict[str, list[tuple[str, st
         changed = list(differences([old, new])) if comparable else []
         for kind, _, (before, after) in changed:
             found["retagged" if kind == "tag" else "resegmented"].append((before, after))
-        if old.tokens != new.tokens and not any(kind == "segmentation" for kind, _, _ in changed):
-            found["edited"].append((" ".join(old.tokens), " ".join(new.tokens)))
+        before, after = " ".join(old.tokens), " ".join(new.tokens)
+        recut = any(kind == "segmentation" for kind, _, _ in changed)
+        if unspaced(before) != unspaced(after) or (comparable and not recut and before != after):
+            found["edited"].append((before, after))
+        elif not comparable:
+            # A cut inside a two-character spelling, as in ຫ ມາ, hides that the letters are the same.
+            found["resegmented"].append((before, after))
     return found
 
 

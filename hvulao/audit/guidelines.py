@@ -86,19 +86,18 @@ def _cut_runs(tokens: Sequence[str], spaced: Sequence[bool]) -> Iterator[Fault]:
 @lru_cache(maxsize=2**16)
 def _token_faults(token: str) -> tuple[tuple[str, str, tuple[str, ...]], ...]:
     """Each as the rule, the message, and the pieces to cut the token into."""
-    found = []
+    found: list[tuple[str, str, tuple[str, ...]]] = []
     if _DEPENDENT.match(token):
         problem = f"starts with {character_name(token[0])}, which belongs to the letter before it"
         found.append(("starts-with-mark", f"{quoted([token])} {problem}", ()))
     if _LEADING.match(token[-1:]):
         problem = f"ends in {character_name(token[-1])}, which belongs to the letter after it"
         found.append(("ends-in-leading-vowel", f"{quoted([token])} {problem}", ()))
-    attached = []
     for rule, what, cuts in _attachments(token):
         pieces = [token[a:b].strip("_") for a, b in pairwise(sorted({0, *cuts, len(token)}))]
         if len(parts := tuple(filter(None, pieces))) > 1:
-            attached.append((rule, f"{quoted([token])} has {what} attached, expected {quoted(parts)}", parts))
-    return (*found, *attached)
+            found.append((rule, f"{quoted([token])} has {what} attached, expected {quoted(parts)}", parts))
+    return tuple(found)
 
 
 def _attachments(token: str) -> Iterator[tuple[str, str, list[int]]]:

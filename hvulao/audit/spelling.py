@@ -35,7 +35,7 @@ _MAY_HOLD_ENTITY = re.compile("[&A-Za-z]")
 # Upstream tokenised its entities, and sometimes dropped the & or the semicolon.
 _ENTITY = re.compile(
     r"(?:& ?)?(?<![^ &])(quot|apos|nbsp|[lr]aquo|[lr][sd]quo)\b(?: ?;)?"
-    r"|& ?(# ?(?:\d{2,6}|x[\da-f]{2,5})|[a-z]{2,8}) ?;",
+    r"|& ?(# ?(?:\d{2,6}|x[\da-f]{2,5})|[a-z]{2,8}\d{0,2}) ?;",
     re.IGNORECASE,
 )
 
@@ -78,11 +78,8 @@ def _doubled(word: str) -> Iterator[tuple[str, str, str | None]]:
                 if stack[first] == stack[position]:
                     yield "doubled-mark", f"{character_name(stack[first])} twice", _in_order(once)
                 both = f"both {character_name(stack[first])} and {character_name(stack[position])}"
-                yield (
-                    "doubled-mark",
-                    f"{both} on one letter",
-                    word.replace("\u0ecd", "") if "ຳ" in stack else None,
-                )
+                mended = word.replace(stack, stack.replace("\u0ecd", "")) if "ຳ" in stack else word
+                yield "doubled-mark", f"{both} on one letter", None if mended == word else mended
     if vowel := _DOUBLED_VOWEL.search(word):
         yield "doubled-mark", f"{character_name(vowel[1])} twice", _DOUBLED_VOWEL.sub(r"\1", word)
 
@@ -115,7 +112,9 @@ def _entities(tokens: Sequence[str]) -> Iterator[Fault]:
     start = end = reached = 0
     for match in _ENTITY.finditer(line) if _MAY_HOLD_ENTITY.search(line) else ():
         start, reached = start + line.count(" ", reached, match.start()), match.start()
-        name = (match[1] or match[2]).replace(" ", "").lower()
+        name = (match[1] or match[2]).replace(" ", "")
+        # &Eacute; is not &eacute;, but upstream also has &QUOT; and &Quot;.
+        name = name if name in name2codepoint else name.lower()
         if start >= end and (match[1] or name.startswith("#") or name in name2codepoint):
             end = start + match[0].count(" ") + 1
             character = html.unescape(f"&{name};").strip()

@@ -62,7 +62,9 @@ def differences(annotations: Sequence[Annotated]) -> Iterator[Difference]:
         if len({tuple(map(_key, reading)) for reading in words}) > 1:
             yield Difference("segmentation", stretch[0].start + 1, tuple(map(" ".join, words)))
         elif len(columns) == len(annotations):
-            tags = [column[part.start] for column, part in zip(columns, stretch, strict=True)]
-            if len(set(tags)) > 1:
-                readings = tuple(f"{word[0]}/{tag}" for word, tag in zip(words, tags, strict=True))
-                yield Difference("tag", stretch[0].start + 1, readings)
+            # A token that is only `_` takes no room in the spelling, so it shares its neighbour's stretch.
+            for n in range(len(stretch[0])):
+                tags = [column[part[n]] for column, part in zip(columns, stretch, strict=True)]
+                if len(set(tags)) > 1:
+                    readings = tuple(f"{word[n]}/{tag}" for word, tag in zip(words, tags, strict=True))
+                    yield Difference("tag", stretch[0][n] + 1, readings)

@@ -29,12 +29,17 @@ def command(
 
     These are suggestions: nothing is rewritten, and the exit status is 0 whatever is found.
     """
-    from hvulao.audit.auditing import audit
+    from hvulao.audit.auditing import audit, refuse_pipes
     from hvulao.audit.listing import ranked_text
+    from hvulao.audit.rules import RULES
+    from hvulao.validators.findings import Report
 
     if html:
         refuse_overwrite(html, [*release.sources, reporting.baseline])
-    model_check |= any(rule.startswith("model-") for rule in reporting.select)
+        refuse_pipes(release.sources)
+    chosen = Report([], RULES, None).only(reporting.select, reporting.ignore).rules
+    if model_check or reporting.select:
+        model_check = any(rule.startswith("model-") for rule in chosen)
     whole = audit(release, tagset=None if tagset == TAGS else tagset, model_check=model_check)
     report = reporting.narrow(whole, release.sources)
     if html:

@@ -26,7 +26,9 @@ def command(old: Path, new: Path, everything: bool, output_format: str) -> None:
     from hvulao.audit.release_notes import as_json, as_markdown
 
     def is_layer(path: Path) -> bool:
-        return path.is_file() and path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path)
+        if not path.is_file():
+            return path.is_fifo()
+        return path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path)
 
     changes = diff(*(release_of_file(path) if is_layer(path) else find_release(path) for path in (old, new)))
     if output_format == "json":

@@ -40,27 +40,12 @@ class SegmentationIndex:
                 words[key].append(Occurrence(sentence, start, start + 1))
         return dict(words)
 
-    def ways(self, string: str) -> dict[Way, list[Occurrence]]:
-        """The places of any string under each of its segmentations, commonest first."""
-        wanted = content_key(string) or string
-        found = defaultdict(list)
-        for first in {wanted[:length] for length in range(LONGEST_STRING)} | {wanted}:
-            for sentence, start, end in self.words.get(first, ()):
-                keys, reached = self.keys[sentence], len(first)
-                while end < len(keys) and wanted.startswith(keys[end], reached):
-                    reached += len(keys[end])
-                    end += 1
-                if reached == len(wanted):
-                    found[keys[start:end]].append(Occurrence(sentence, start, end))
-        return _commonest_first(found)
-
-    def counts(self, string: str) -> Counter[Way]:
-        """How often a string is segmented in each way."""
-        return Counter({way: len(places) for way, places in self.ways(string).items()})
-
     @cached_property
     def inconsistent(self) -> dict[str, dict[Way, list[Occurrence]]]:
-        """The `ways` of each string that is both one word and several, or two words with different cuts."""
+        """Each string that is both one word and several, or two words with different cuts.
+
+        It has its places under each of its segmentations, commonest first.
+        """
         strings = self._split_words() | self._moved_cuts()
         return {string: _commonest_first(ways) for string, ways in strings.items()}
 

@@ -1,4 +1,5 @@
 import json
+import os
 import random
 
 import pytest
@@ -8,6 +9,7 @@ from hvulao.audit.auditing import audit
 from hvulao.audit.checks import ranked_suspects
 from hvulao.audit.rules import RULES
 from tests.audit.corpora import sentences, write
+from tests.cli.test_processes import capped, run
 
 WE = ["ມື້ນີ້ ພວກເຮົາ ໄປ", "ບ້ານ ພວກເຮົາ ງາມ", "ຂອງ ພວກເຮົາ", "ໃຫ້ ພວກ ເຮົາ ກິນ", "ບ້ານ ພວກ ເຮົາ ງາມ ຫຼາຍ"]
 
@@ -108,6 +110,41 @@ def test_the_page_never_replaces_an_input(cli, tmp_path):
     file = write(tmp_path / "a.txt", *WE)
     status, _, err = cli("audit", "--segmented", file, "--html", file)
     assert status == 2 and "would replace the input" in err
+
+
+def test_a_pipe_that_would_be_read_twice_is_refused(cli, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    for options in (["--tagged", pipe], ["--segmented", pipe, "--html", tmp_path / "a.html"]):
+        status, _, err = cli("audit", *options)
+        assert status == 2 and "save it as a file" in err
+
+
+def test_a_huge_token_of_entities_is_one_finding_within_a_cap_on_memory_and_time(tmp_path):
+    file = write(tmp_path / "a.txt", "&amp;" * 200_000)
+    result = run("hvulao", "audit", "--segmented", file, preexec_fn=capped(gibibytes=1, seconds=20))
+    assert result.stdout.endswith(b"0 errors, 1 warning\n")
+
+
+@pytest.mark.parametrize(
+    ("word", "suggestion"),
+    [("ບໍ່ຄ\u0ecdຳ", ("ບໍ່ຄຳ",)), ("ກິຳ", ()), ("&Eacute;", ("É",)), ("&Quot;", ('"',)), ("&frac12;", ("½",))],
+)
+def test_a_suggestion_mends_the_fault_and_nothing_else(word, suggestion):
+    assert [suspect.fault.suggestion for suspect in ranked_suspects(sentences(word))] == [suggestion]
+
+
+@pytest.mark.parametrize(
+    ("options", "trains"),
+    [
+        (["--select", "double-e,model-tag"], True),
+        (["--ignore", "double-e"], False),
+        (["--model-check", "--select", "double-e"], False),
+        (["--model-check", "--select", "no-such-rule"], False),
+    ],
+)
+def test_models_are_trained_only_for_a_chosen_model_rule(cli, tmp_path, options, trains):
+    file = write(tmp_path / "a.txt", *WE[:2])
+    assert ("model check:" in cli("audit", "--segmented", file, *options).err) == trains
 
 
 def test_models_find_a_fault_in_a_string_that_occurs_only_once():

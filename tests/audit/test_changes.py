@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from tests.audit.corpora import write
+from tests.cli.test_processes import run
 
 RAIN, WE, RICE = "ມື້ນີ້/N ຝົນ/N ຕົກ/V", "ພວກ/CLF ເຮົາ/PRS ໄປ/V ຕະຫຼາດ/N", "ລາວ/PRS ກິນ/V ເຂົ້າ/N ແລ້ວ/ADV"
 
@@ -45,6 +46,39 @@ def test_release_notes(compare):
 def test_each_kind_of_change(compare, new, counts):
     found = json.loads(compare([RAIN, WE, RICE], new, "--format", "json"))["counts"]
     assert {kind: count for kind, count in found.items() if count} == counts
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "kinds"),
+    [
+        ("ພວກ/N ເຮົາ/N ນຳໃຊ້/V ລົດ/N", "ພວກເຮົາ/N ນ\u0ecdາໃຊ້/V ລົດ/N", ["resegmented", "edited"]),
+        ("ມີ/V ຫມາ/N ໃຫຍ່/ADJ", "ມີ/V ຫ/N ມາ/V ໃຫຍ່/V", ["resegmented", "retagged"]),
+        ("Da_Nang/N ງາມ/ADJ", "Da/N Nang/N ງາມ/ADJ", ["resegmented"]),
+        ("Da_Nang/N ງາມ/ADJ", "DaNang/N ງາມ/ADJ", ["edited"]),
+        ("ໄປ/V _/N ມາ/V", "ໄປ/V _/PUNCT ມາ/V", ["retagged"]),
+    ],
+)
+def test_spellings_and_underscores_hide_no_change(compare, old, new, kinds):
+    assert [c["kind"] for c in json.loads(compare([old], [new], "--format", "json"))["changes"]] == kinds
+
+
+def test_folders_of_one_split_are_compared_whatever_their_names(cli, tmp_path):
+    write(tmp_path / "v1" / "segmented.txt", RAIN, WE)
+    write(tmp_path / "v2" / "segmented.txt", RAIN, WE.replace("/CLF ", ""))
+    out = cli("diff", tmp_path / "v1", tmp_path / "v2").out
+    assert "| Added | 0 |\n| Removed | 0 |\n| Resegmented | 1 |" in out
+
+
+def test_word_boundaries_are_not_edits_to_a_raw_line(cli, tmp_path):
+    write(tmp_path / "old" / "test" / "raw.txt", "ມື້ນີ້ຝົນຕົກ", "ລາວກິນເຂົ້າ")
+    write(tmp_path / "new" / "test" / "segmented.txt", RAIN, RICE)
+    out = cli("diff", tmp_path / "old", tmp_path / "new").out
+    assert out.endswith("### Raw line edited (1)\n\n- test-0002: ລາວກິນເຂົ້າ → ລາວກິນເຂົ້າແລ້ວ\n")
+
+
+def test_a_pipe_is_read_as_segmented_lines(tmp_path):
+    result = run("hvulao", "diff", "/dev/stdin", write(tmp_path / "a.txt", "ab c"), input=b"a b c\n")
+    assert b"| Resegmented | 1 |" in result.stdout
 
 
 def test_a_repeated_change_is_counted_and_long_lists_are_cut(compare):

@@ -25,8 +25,8 @@ def test_a_moved_cut_is_inconsistent_though_the_string_is_never_one_word():
 
 def test_spellings_and_underscores_make_no_difference():
     index = index_of("ຫົວຫນ້າ Da_Nang", "ຫົວ ໜ້າ Da Nang")
-    assert index.counts("ຫົວໜ້າ") == {("ຫົວໜ້າ",): 1, ("ຫົວ", "ໜ້າ"): 1}
-    assert index.counts("Da Nang") == {("DaNang",): 1, ("Da", "Nang"): 1}
+    assert list(index.inconsistent["ຫົວໜ້າ"]) == [("ຫົວໜ້າ",), ("ຫົວ", "ໜ້າ")]
+    assert list(index.inconsistent["DaNang"]) == [("DaNang",), ("Da", "Nang")]
 
 
 @given(st.lists(st.lists(st.text("ກຂ", min_size=1, max_size=3), max_size=6), max_size=5))
@@ -35,6 +35,7 @@ def test_the_index_agrees_with_trying_every_run_of_tokens(sentences):
     index = SegmentationIndex(sentences)
     for string in set(map("".join, runs)):
         expected = {way: count for way, count in runs.items() if "".join(way) == string}
-        assert index.counts(string) == expected
-        if (string,) in expected:
-            assert index.inconsistent.get(string) == (index.ways(string) if len(expected) > 1 else None)
+        if (string,) not in expected:
+            expected = {way: count for way, count in expected.items() if len(way) == 2}
+        found = {way: len(places) for way, places in index.inconsistent.get(string, {}).items()}
+        assert found == (expected if len(expected) > 1 else {})
