@@ -25,7 +25,7 @@ LAONLP = f"from laonlp.tokenize import word_tokenize as w; [w(line) for line in 
 
 
 class Job(NamedTuple):
-    """A command line, or Python if it has a semicolon. Jobs run in order, in a folder that holds `release`."""
+    """A command line, or Python if it has a semicolon. Jobs run in order, beside the folder `release`."""
 
     name: str
     code: str

@@ -26,9 +26,7 @@ def reference():
         ]
         for name, severity, summary, remedy in rules.values():
             cells = (f"`{name}`", severity, summary, remedy)
-            lines.append(
-                "| " + " | ".join(cell.replace("|", r"\|").replace("&", "&amp;") for cell in cells) + " |"
-            )
+            lines.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
     return "\n".join(lines) + "\n"
 
 

@@ -24,8 +24,8 @@ def command(files: tuple[Path, ...], everything: bool, output_format: str) -> No
     """
     from hvulao.audit.agreement import agreement
     from hvulao.audit.agreement_text import as_text
-    from hvulao.audit.annotation_files import release_of_file
     from hvulao.corpus.loading import load_corpus
+    from hvulao.corpus.locate import release_of_file
 
     corpora = {}
     for number, path in enumerate(files, 1):

@@ -1,12 +1,11 @@
 """`hvulao diff`."""
 
-import zipfile
 from pathlib import Path
 
 import click
 
 from hvulao.cli.options import PATH, format_option
-from hvulao.corpus.locate import find_release
+from hvulao.corpus.locate import find_release, is_one_file, release_of_file
 
 SHOWN = 20
 
@@ -21,16 +20,12 @@ def command(old: Path, new: Path, everything: bool, output_format: str) -> None:
 
     OLD and NEW may also be single files of segmented or tagged sentences.
     """
-    from hvulao.audit.annotation_files import release_of_file
     from hvulao.audit.changes import diff
     from hvulao.audit.release_notes import as_json, as_markdown
 
-    def is_layer(path: Path) -> bool:
-        if not path.is_file():
-            return path.is_fifo()
-        return path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path)
-
-    changes = diff(*(release_of_file(path) if is_layer(path) else find_release(path) for path in (old, new)))
+    changes = diff(
+        *(release_of_file(path) if is_one_file(path) else find_release(path) for path in (old, new))
+    )
     if output_format == "json":
         click.echo(as_json(changes))
     else:

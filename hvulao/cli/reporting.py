@@ -46,7 +46,7 @@ def reporting_options(command: Command) -> Command:
     """Take the options of a report, and pass the command a `reporting`."""
 
     @format_option(*REPORTERS)
-    @click.option("--all", "show_all", is_flag=True, help="List every finding, not a few for each rule.")
+    @click.option("--all", "show_all", is_flag=True, help="List every finding, not only the first few.")
     @click.option("--select", multiple=True, metavar="RULES", help="Report only these rules.")
     @click.option("--ignore", multiple=True, metavar="RULES", help="Leave these rules out.")
     @click.option("--baseline", type=PATH, metavar="F", help="Let the findings known to this file pass.")

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from pathlib import Path
 
 from hvulao.corpus import column_reader
 from hvulao.corpus.entries import Entry, Flaw, Layer
@@ -34,6 +35,12 @@ def is_tagged(source: Source) -> bool:
     return source.name.lower().endswith((".json", ".jsonl", ".conllu")) or _holds_tags(
         read_leniently(source).content
     )
+
+
+def layer_of(path: Path) -> LayerName:
+    """Whether a file of annotated sentences is `tagged` or `segmented`."""
+    # A pipe can be read only once, so it is taken to hold lines.
+    return "tagged" if path.is_file() and is_tagged(path) else "segmented"
 
 
 def read_layer(source: Source, name: LayerName) -> Layer:

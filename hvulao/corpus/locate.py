@@ -1,9 +1,11 @@
 """Finding the corpus, which is never bundled."""
 
 import os
+import zipfile
 from pathlib import Path
 
-from hvulao.corpus.release import SAMPLE, Release, open_release
+from hvulao.corpus.layers import layer_of
+from hvulao.corpus.release import SAMPLE, Release, SplitFiles, open_release
 from hvulao.errors import InputError
 
 
@@ -22,3 +24,15 @@ def find_release(path: str | os.PathLike[str] | None = None) -> Release:
     from hvulao.corpus.download import fetch
 
     return open_release(fetch())
+
+
+def is_one_file(path: Path) -> bool:
+    """Whether `path` is a file of sentences, where a command takes either that or a release."""
+    if not path.is_file():
+        return path.is_fifo()
+    return path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path)
+
+
+def release_of_file(path: Path) -> Release:
+    """Segmented or tagged sentences as one split, always named `data` so that any two can be compared."""
+    return Release({"data": SplitFiles("data", {layer_of(path): path})})
