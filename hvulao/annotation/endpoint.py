@@ -84,9 +84,14 @@ class Connection:
         self._endpoint = endpoint
         self._interval = 60 / endpoint.requests_per_minute if endpoint.requests_per_minute else 0
         self._next_request = 0.0
+        # HTTP_PROXY applies to loopback too, and would take the key and the text off the machine.
+        address = urlsplit(endpoint.base_url)
+        direct = {f"all://{address.netloc}": None} if is_loopback(address.hostname or "") else {}
         # Hooks see the client's own retries too. A redirect would take the text somewhere else.
         http = openai.DefaultAsyncHttpxClient(
-            event_hooks={"request": [self._wait_turn], "response": [self._heed_limit]}, follow_redirects=False
+            event_hooks={"request": [self._wait_turn], "response": [self._heed_limit]},
+            follow_redirects=False,
+            mounts=direct,
         )
         self._client = openai.AsyncOpenAI(
             base_url=endpoint.base_url,

@@ -2,6 +2,7 @@ import json
 import os
 import threading
 import time
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -54,13 +55,19 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture
-def endpoint(monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+@contextmanager
+def listening():
     with Scripted() as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    with listening() as server:
+        yield server
 
 
 @pytest.fixture
@@ -126,6 +133,15 @@ def test_nothing_is_sent_unless_an_endpoint_is_named(tmp_path, endpoint, cli, mo
     assert cli("annotate", "pre-annotate", project.folder, "--llm", "m").status == 2
     assert cli("annotate", "pre-annotate", project.folder).out == "proposed 1 sentence\n"
     assert endpoint.asked == []
+
+
+def test_a_proxy_gets_nothing_that_is_meant_for_this_machine(tmp_path, endpoint, ask, monkeypatch):
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    with listening() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        ask(new_project(tmp_path, [LOVE]))
+    assert (proxy.keys, endpoint.asked) == (set(), [LOVE])
 
 
 def test_requests_run_side_by_side(tmp_path, endpoint, ask):
