@@ -17,8 +17,8 @@ from hvulao.corpus.tagset import TAGS
 from hvulao.errors import DataError
 from hvulao.files.collector import collector_paused
 from hvulao.files.escaping import delimited
-from hvulao.files.reading import read_json
-from hvulao.files.writing import atomic_folder, write_text
+from hvulao.files.records import recorded_folder
+from hvulao.files.writing import write_text
 from hvulao.version import VERSION
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,6 @@ log = logging.getLogger(__name__)
 PROVENANCE, DECISIONS, TAGSET = "provenance.jsonl", "decisions.tsv", "tagset.txt"
 FORMAT_VERSION = 1
 
-_WRITER = "hvulao annotate export"
 _LEFT_OUT = {
     "disputed": "with the adjudicator",
     "awaiting": "awaiting a second reading; --include awaiting takes them",
@@ -138,16 +137,11 @@ def _note_left_out(db: sqlite3.Connection, include: Collection[str]) -> None:
     for group, why in _LEFT_OUT.items():
         if waiting[group] and group not in include:
             log.info("left out %s %s", f"{waiting[group]:,.0f}", why)
-
-
-def _is_export(folder: Path) -> bool:
-    manifest = read_json(folder / DESCRIPTION) if (folder / DESCRIPTION).is_file() else None
-    if not isinstance(manifest, dict) or manifest.get("written_by") != _WRITER:
-        return False
-    splits = list(manifest.get("splits", ()))
-    layers = (f"{split}/{name}" for split in splits for name in PLAIN_NAMES.values())
-    ours = {DESCRIPTION, PROVENANCE, DECISIONS, TAGSET, *splits, *layers}
-    return all(path.relative_to(folder).as_posix() in ours for path in folder.rglob("*"))
+    for name, count in db.execute(
+        """SELECT name, count(*) FROM reviews JOIN people ON people.id = person
+        WHERE state = 'draft' AND revision > 0 GROUP BY name"""
+    ):
+        log.warning("left out the edits to %d that %s has not accepted yet", count, name)
 
 
 @collector_paused()
@@ -168,7 +162,7 @@ def export(project: Project, target: Path, include: Collection[str] = ()) -> dic
         raise DataError(
             f"{project.folder}: no sentence is accepted yet; review some with `hvulao annotate serve`"
         )
-    with atomic_folder(target, _is_export, [project.path]) as folder:
+    with recorded_folder(target, "annotate", [project.path]) as folder:
         described = {
             name: {"sentences": len(entries), "layers": _write_split(folder / name, entries)}
             for name, entries in splits.items()
@@ -178,11 +172,6 @@ def export(project: Project, target: Path, include: Collection[str] = ()) -> dic
         write_text(folder / DECISIONS, decisions)
         if project.tagset != TAGS:
             write_text(folder / TAGSET, "".join(f"{tag}\n" for tag in project.tagset))
-        manifest = {
-            "format_version": FORMAT_VERSION,
-            "written_by": _WRITER,
-            "hvulao": VERSION,
-            "date": timestamp(),
-        }
+        manifest = {"format_version": FORMAT_VERSION, "hvulao": VERSION, "date": timestamp()}
         write_text(folder / DESCRIPTION, json.dumps(manifest | {"splits": described}, indent=2) + "\n")
     return {name: len(entries) for name, entries in splits.items()}

@@ -1,7 +1,7 @@
 import json
 import random
 
-from hvulao.annotation import adjudication, exporting, views
+from hvulao.annotation import adjudication, exporting, review, views
 from hvulao.annotation.labelling import Labelling, allowed_cuts
 from hvulao.validators.validation import validate
 from tests.annotation.team import COFFEE, LOVE, WEATHER, column, cut, member, new_project, read_next
@@ -68,6 +68,27 @@ def test_an_export_replaces_nothing_but_an_export(cli, tmp_path):
     for target in (out, project.folder, tmp_path):
         assert cli("annotate", "export", project.folder, "-o", target).status == 2
     assert (out / "train" / "notes.txt").exists()
+
+
+def test_an_export_that_was_edited_is_kept(cli, tmp_path):
+    project, out = new_project(tmp_path, [LOVE]), tmp_path / "out"
+    read_next(project, member(project), TAGGED)
+    cli("annotate", "export", project.folder, "-o", out)
+    (out / "train" / "segmented.txt").write_text("ຂ້ອຍ ຮັກ ພາສາລາວ .\n", encoding="utf-8")
+    result = cli("annotate", "export", project.folder, "-o", out)
+    assert (result.status, "edited since" in result.err) == (2, True)
+    assert "ພາສາລາວ" in (out / "train" / "segmented.txt").read_text("utf-8")
+
+
+def test_a_reopened_sentence_is_not_left_out_in_silence(cli, tmp_path):
+    project = new_project(tmp_path, [LOVE, COFFEE, WEATHER])
+    person = member(project)
+    read_next(project, person)
+    read_next(project, person)
+    review.next_review(project, person)
+    review.save_review(project, person, 1, 1, TAGGED, "draft")
+    result = cli("annotate", "export", project.folder, "-o", tmp_path / "out")
+    assert "left out the edits to 1 that annotator-1 has not accepted yet" in result.err
 
 
 def test_the_real_test_split_goes_round_without_an_error(cli, tmp_path, data):
