@@ -1,6 +1,7 @@
 """Bringing sentences into a project, from raw text or from a release."""
 
 import json
+import logging
 import random
 import re
 import sqlite3
@@ -13,8 +14,10 @@ from typing import NamedTuple
 from hvulao.annotation import precedents
 from hvulao.annotation.overlay import over_raw
 from hvulao.annotation.project import Project, set_setting, setting
-from hvulao.corpus.loading import Corpus, checksum, load_corpus
+from hvulao.corpus.loading import checksum, load_corpus
+from hvulao.corpus.models import Sentence
 from hvulao.corpus.release import Release
+from hvulao.corpus.tagset import Tagset
 from hvulao.errors import DataError, InputError
 from hvulao.files.collector import collector_paused
 from hvulao.files.escaping import delimited
@@ -22,6 +25,8 @@ from hvulao.files.reading import read_lines
 from hvulao.files.writing import write_text
 from hvulao.lao.characters import DEPENDENTS, LAO_LETTERS
 from hvulao.lao.normalisation import content_key, normalise
+
+log = logging.getLogger(__name__)
 
 MIN_LETTERS = 8
 MAX_CHARACTERS = 2000
@@ -132,14 +137,30 @@ def list_dropped(folder: Path, intake: Intake, inputs: Iterable[Path]) -> Path |
     return folder / DROPPED
 
 
-def _findings(release: Release, corpus: Corpus) -> dict[str | None, list[tuple[int, str]]]:
+def _without_unknown_tags(sentences: list[Sentence], tagset: Tagset) -> list[Sentence]:
+    """The sentences as the other commands load them: one unknown tag costs a sentence all its tags."""
+    unknown = {tag for sentence in sentences for tag in sentence.pos_tags or ()}.difference(tagset)
+    if unknown:
+        log.warning(
+            "some words have no tag, because the project's tagset lacks %s; to keep such tags, "
+            "start a project with --tagset",
+            ", ".join(tag[:20] for tag in sorted(unknown)[:8]),
+        )
+    return [
+        s if unknown.isdisjoint(s.pos_tags or ()) else s.model_copy(update={"pos_tags": None})
+        for s in sentences
+    ]
+
+
+def _findings(
+    release: Release, sentences: list[Sentence], tagset: Tagset
+) -> dict[str | None, list[tuple[int, str]]]:
     """Each sentence's (priority, message): errors first, then the audit's findings, surest first."""
     from hvulao.audit.checks import ranked_suspects
     from hvulao.validators.validation import validate
 
-    sentences = [sentence for rows in corpus.splits.values() for sentence in rows]
-    suspects = ranked_suspects(sentences, tagset=corpus.tagset)
-    faults = validate(release, tagset=corpus.tagset).findings
+    suspects = ranked_suspects(_without_unknown_tags(sentences, tagset), tagset=tagset)
+    faults = validate(release, tagset=tagset).findings
     ranked = [
         *((f.sentence_id, f.rule, f.message) for f in faults if f.severity == "error"),
         *((sentences[s.sentence].id, s.fault.rule, s.fault.message) for s in suspects),
@@ -157,8 +178,9 @@ def add_release(project: Project, release: Release, intake: Intake | None = None
     from hvulao.annotation.proposals import Proposal, doubt, origin_id, store_proposal
     from hvulao.models.loading import load_segmenter
 
-    corpus = load_corpus(release, project.tagset)
-    findings, judge = _findings(release, corpus), load_segmenter()
+    corpus = load_corpus(release, tagset=None)
+    everything = [sentence for sentences in corpus.splits.values() for sentence in sentences]
+    findings, judge = _findings(release, everything, project.tagset), load_segmenter()
     intake, seen = intake or Intake(), Counter[precedents.Precedent]()
     with project.writing() as db:
         origin = origin_id(db, {"model": "the release", "checksum": checksum(release)})
@@ -169,7 +191,7 @@ def add_release(project: Project, release: Release, intake: Intake | None = None
                 source = _printable(place.file if release.root else Path(place.file).name)
                 if not (number := _take(db, intake, text, split, source, place.line, min_letters=0)):
                     continue
-                labelling = over_raw(sentence, text)
+                labelling = over_raw(sentence, text, project.tagset)
                 words = labelling.words(text)
                 proposal = Proposal(number, "release", labelling, doubt(judge, text, labelling))
                 if list(map(content_key, words)) != list(map(content_key, sentence.tokens)):
@@ -208,6 +230,8 @@ def add_reference(project: Project, release: Release) -> None:
 
 def set_double_share(project: Project, share: float) -> None:
     """Set the share of sentences that two people read. Those that someone has begun stay as they are."""
+    if not 0 <= share <= 1:
+        raise InputError(f"{share} is not a share; give a number from 0 to 1")
     with project.writing() as db:
         set_setting(db, "double_share", share)
         _choose_second_readings(db)

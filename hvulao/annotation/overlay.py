@@ -43,10 +43,13 @@ def fit(text: str, tagged: Sequence[tuple[str, str]], tagset: Container[str]) ->
     return Labelling.of(tag_at)
 
 
-def over_raw(sentence: Sentence, text: str) -> Labelling:
-    """A release's sentence over `text`, its raw line. Where the two differ, boundaries are a best guess."""
+def over_raw(sentence: Sentence, text: str, tagset: Container[str]) -> Labelling:
+    """A release's sentence over `text`, its raw line. Where the two differ, boundaries are a best guess.
+
+    A tag outside `tagset` is left out, and the other words keep theirs.
+    """
     starts = [start for start, _ in sentence.spans]
-    tags = sentence.pos_tags or [None] * len(starts)
+    tags = [tag if tag in tagset else None for tag in sentence.pos_tags or ()] or [None] * len(starts)
     if text == sentence.text:
         return Labelling.of(dict(zip(starts, tags, strict=True)))
     cuts = set(allowed_cuts(text))

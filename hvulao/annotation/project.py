@@ -34,6 +34,19 @@ def timestamp(ago: timedelta = timedelta()) -> str:
     return (datetime.now(UTC) - ago).isoformat(timespec="milliseconds")
 
 
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        remedy = "check the disk, or restore the file from a copy"
+        if sqlite3.sqlite_version_info < (3, 37):
+            remedy = f"use a Python with SQLite 3.37 or later, not {sqlite3.sqlite_version}"
+        elif getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            remedy = "wait for the other command or program that is writing to it"
+        raise InputError(f"{path}: {error}; {remedy}") from error
+
+
 class Project:
     """An open project. Threads may share one, and any number of processes may open the same folder."""
 
@@ -43,7 +56,7 @@ class Project:
         if not self.path.is_file():
             raise InputError(f"{folder}: not a project; start one with `hvulao annotate init`")
         self._lock = threading.RLock()
-        with self._explained():
+        with _explained(self.path):
             self._db = sqlite3.connect(self.path, timeout=60, isolation_level=None, check_same_thread=False)
             self._db.row_factory = sqlite3.Row
             # In WAL mode only FULL syncs the log at each commit, which is what lets the page say "saved".
@@ -69,21 +82,12 @@ class Project:
         self._db.close()
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"{self.path}: {error}; check the disk, or restore the file from a copy"
-            ) from error
-
-    @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
         with self._lock:
             if self._db.in_transaction:
                 yield self._db
                 return
-            with self._explained(), self._db:
+            with _explained(self.path), self._db:
                 self._db.execute(begin)
                 yield self._db
 
@@ -110,7 +114,7 @@ def open_or_create(folder: Path, tagset: Tagset | None = None) -> Iterator[Proje
         return
     schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
     with atomic_folder(folder, is_ours=lambda _: False) as scratch:
-        with closing(sqlite3.connect(scratch / DATABASE)) as db, db:
+        with _explained(folder / DATABASE), closing(sqlite3.connect(scratch / DATABASE)) as db, db:
             db.executescript(
                 f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
                 f"PRAGMA journal_mode = WAL; BEGIN; {schema}"

@@ -6,7 +6,8 @@ import pytest
 
 from hvulao.annotation import review, views
 from hvulao.annotation.project import Project
-from tests.annotation.team import COFFEE, LOVE, WEATHER, column, member, new_project, numbered
+from hvulao.errors import InputError
+from tests.annotation.team import COFFEE, LOVE, WEATHER, column, cut, member, new_project, numbered
 
 
 def write(path, *lines, encoding="utf-8", end="\n"):
@@ -68,6 +69,7 @@ def test_five_in_a_hundred_go_to_two_people_unless_told(cli, tmp_path):
     assert column(Project(tmp_path / "p"), twice) == [10]
     cli("annotate", "init", tmp_path / "p", "--double", "0.5")
     assert column(Project(tmp_path / "p"), twice) == [100]
+    assert "not a share" in cli("annotate", "init", tmp_path / "p", "--double", "nan").err
 
 
 def test_a_release_starts_with_what_validate_and_audit_flagged(cli, tmp_path):
@@ -86,12 +88,33 @@ def test_a_release_starts_with_what_validate_and_audit_flagged(cli, tmp_path):
     assert list(map(bool, notes)) == [True] * len(flagged) + [False] * (len(notes) - len(flagged))
 
 
+def test_an_unknown_tag_costs_only_its_own_word(cli, tmp_path):
+    entry = [{"word": "ຂ້ອຍ", "label": "PRS"}, {"word": "ຮັກ", "label": "VERB"}, {"word": "ລາວ", "label": "N"}]
+    result = cli(
+        "annotate", "init", tmp_path / "p", "--tagged", write(tmp_path / "t.json", json.dumps([entry]))
+    )
+    assert "the project's tagset lacks VERB" in result.err
+    proposed = column(Project(tmp_path / "p"), "SELECT labelling FROM proposals")
+    assert proposed == [cut("ຂ້ອຍ/PRS|ຮັກ|ລາວ/N").model_dump_json()]
+
+
 def test_a_reference_gives_precedents_and_no_work(cli, tmp_path):
     project = new_project(tmp_path, [LOVE])
     for _ in range(2):
         assert cli("annotate", "init", project.folder, "--reference", "sample").status == 0
     assert column(project, "SELECT count(*) FROM sentences") == [1]
     assert column(project, "SELECT tag || count FROM precedents WHERE string = 'ກາເຟ'") == ["N1"]
+
+
+def test_a_project_that_another_program_has_locked_is_not_called_damaged(tmp_path):
+    project = new_project(tmp_path, [LOVE])
+    column(project, "PRAGMA busy_timeout = 0")
+    with (
+        Project(project.folder) as other,
+        other.writing(),
+        pytest.raises(InputError, match="wait for the other"),
+    ):
+        member(project)
 
 
 def test_a_newer_or_damaged_project_is_refused(cli, tmp_path):

@@ -76,4 +76,4 @@ def test_a_releases_words_are_laid_over_its_raw_line():
     sentence = build_sentence(
         "1", ["ຂ້ອຍ", "ຮັກ", ",", "ພາສາ", "ລາວ", "."], raw, ["PRS", "V", "PUNCT", "N", "N", "PUNCT"]
     )
-    assert over_raw(sentence, raw) == cut("ຂ້ອຍ/PRS|ມັກ /V|ພາສາ/N|ລາວ/N")
+    assert over_raw(sentence, raw, TAGS) == cut("ຂ້ອຍ/PRS|ມັກ /V|ພາສາ/N|ລາວ/N")
