@@ -130,7 +130,7 @@ async def save_review(number: Number, save: Save, person: Member, project: Open)
 
 
 @_routes.post("/api/sentences/{number}/advice")
-async def advice(number: Number, labelling: Labelling, _: Member, project: Open) -> Response:
+async def advice(number: Number, labelling: Labelling, _: Adjudicator, project: Open) -> Response:
     return JSONResponse(views.advice(project, number, labelling))
 
 

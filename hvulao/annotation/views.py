@@ -77,9 +77,10 @@ def person_view(project: Project, person: Person) -> View:
         counts = db.execute(
             """SELECT
             (SELECT count(*) FROM reviews WHERE person = ? AND state IN ('done', 'flagged')) AS reviewed,
-            (SELECT count(*) FROM sentences WHERE state = 'disputed') AS disputes,
+            (SELECT count(*) FROM sentences WHERE state = 'disputed' AND ?) AS disputes,
             (SELECT count(*) FROM sentences WHERE proposal IS NULL) AS unproposed""",
-            (person.id,),
+            # A count that rose with a save would tell an annotator what the other reader thought.
+            (person.id, person.role == "adjudicator"),
         ).fetchone()
     tags = [{"name": tag, "meaning": TAG_CLASSES.get(tag, "")} for tag in project.tagset]
     return person._asdict() | dict(counts) | {"project": project.folder.resolve().name, "tagset": tags}

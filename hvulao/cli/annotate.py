@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shlex
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -209,8 +210,11 @@ def serve(folder: Path, port: int, host: str, url: str | None) -> None:
     with Project(folder) as project, server.listen(host, port) as listener:
         address = server.publish_address(project, listener, url)
         person, key = people.first_link(project)
-        log.info("serving until Ctrl-C; the private link of %s is below", person.name)
-        log.info("add a person with: hvulao annotate invite %s NAME", folder)
+        log.info(
+            "serving until Ctrl-C; add a person with: hvulao annotate invite %s NAME",
+            shlex.quote(str(folder)),
+        )
+        log.info("the private link of %s:", person.name)
         click.echo(people.link(address, key))
         with suppress(KeyboardInterrupt):
             server.serve(project, listener, address)

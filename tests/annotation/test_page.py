@@ -58,7 +58,7 @@ def test_from_raw_text_through_two_annotators_and_an_adjudication_to_a_release(c
             press(page, *"susus", "Enter")
             wait_for_sentence(page, 2)
             press(page, "n", "m", unit, "Enter")
-            expect(page.locator("#empty")).to_contain_text("Your queue is empty")
+            expect(page.get_by_text("Your queue is empty")).to_be_visible()
 
         page = visit(cli("annotate", "invite", folder, "adjudicator-1", "--role", "adjudicator").out.strip())
         wait_for_sentence(page, 2)
@@ -66,7 +66,7 @@ def test_from_raw_text_through_two_annotators_and_an_adjudication_to_a_release(c
         press(page, "2", "/")
         page.keyboard.type("a unit after a number")
         press(page, "Enter")
-        expect(page.locator("#empty")).to_contain_text("Nothing is in dispute")
+        expect(page.get_by_text("Nothing is in dispute")).to_be_visible()
 
     assert cli("annotate", "export", folder, "-o", out).status == 0
     assert cli("validate", out).status == 0
@@ -112,6 +112,7 @@ def test_editing_by_key_and_by_mouse(tmp_path, visit):
         press(page, "PageUp")
         wait_for_sentence(page, "1 (accepted earlier)")
         press(page, "0", "/")
+        wait_for_sentence(page, "1 (reopened")
         page.keyboard.type("not a sentence")
         press(page, "Enter")
         wait_for_sentence(page, 2)
@@ -133,12 +134,26 @@ def test_two_tabs_never_overwrite_each_other_silently(tmp_path, visit):
         press(second, "n")
         expect(second.locator("#conflict")).to_contain_text("changed in another tab")
         expect(second.locator("#saved")).to_have_text("Not saved")
-        second.get_by_text("Save mine").click()
+        press(second, "Space", "Enter")
+        expect(second.locator("#conflict")).to_be_visible()
+        press(second, "Tab", "Tab", "Enter")
         expect(second.locator("#saved")).to_have_text("Saved")
 
         press(first, "v")
         first.get_by_text("Drop my change").click()
         expect(first.locator("#editor .tag").first).to_have_text("N")
+
+
+def test_a_comment_is_saved_as_it_is_typed(tmp_path, visit):
+    project = new_project(tmp_path, [PEOPLE])
+    with served(project) as address:
+        page = visit(link(project, address))
+        wait_for_sentence(page, 1)
+        press(page, "/")
+        page.keyboard.type("half a thought ")
+        expect(page.locator("#saved")).to_have_text("Saved")
+        page.reload()
+        expect(page.locator("#comment")).to_have_value("half a thought")
 
 
 def test_the_page_says_saved_only_once_the_server_has_it(tmp_path, visit):

@@ -43,6 +43,14 @@ def test_a_second_reading_is_blind_and_by_someone_else(tmp_path):
     assert views.review_view(project, second, review.next_review(project, second)) == untouched | {"id": 2}
 
 
+def test_only_an_adjudicator_learns_that_readings_disagree(tmp_path):
+    project = new_project(tmp_path, [LOVE], double=1)
+    team = member(project), member(project, "adjudicator-1", "adjudicator")
+    for person, labelling in zip(team, (WHOLE, APART), strict=True):
+        read_next(project, person, labelling)
+    assert [views.person_view(project, person)["disputes"] for person in team] == [0, 1]
+
+
 @pytest.mark.parametrize(
     ("second", "state"),
     [

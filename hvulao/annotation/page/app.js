@@ -3,7 +3,7 @@
 import { Conflict, call, insist } from "./api.js";
 import { Editor, toMap } from "./editor.js";
 import { actionFor, keyName, tagKeys } from "./keys.js";
-import { askAboutConflict, byId, drawEditor, drawItem, drawPerson, drawSaved, drawTags } from "./render.js";
+import { askAboutConflict, byId, drawEditor, drawHeading, drawItem, drawPerson, drawSaved, drawTags } from "./render.js";
 
 let person = await call("GET", "me");
 let mode = person.role === "adjudicator" && person.disputes ? "disputes" : "reviews";
@@ -20,7 +20,7 @@ let requests = Promise.resolve();
 
 const keys = tagKeys(person.tagset.map((tag) => tag.name));
 const say = (text) => (byId("message").textContent = text);
-const unsaved = () => Boolean(item) && editor.words !== stored;
+const unsaved = () => Boolean(item) && (editor.words !== stored || byId("comment").value !== item.comment);
 const draw = () => item && drawEditor(item, editor, advice);
 
 async function request(method, path, body) {
@@ -65,7 +65,8 @@ async function save(fields) {
   drawSaved("Saving…");
   try {
     const answer = await request("PUT", `${mode}/${item.id}`, body);
-    [item.revision, person, stored] = [answer.revision, answer.person, words];
+    [item.revision, item.comment, person, stored] = [answer.revision, body.comment, answer.person, words];
+    if (body.state === "draft" && item.state !== "draft") drawHeading({ ...item, reopened: true });
     if (!unsaved()) drawSaved("Saved", "stored");
     return answer;
   } catch (error) {
@@ -82,7 +83,7 @@ async function save(fields) {
 
 /** Save a draft, or for an adjudicator only ask about it. Either way, fresh advice comes back. */
 async function sendEdits() {
-  if (!unsaved()) return;
+  if (!unsaved() || (mode === "disputes" && advice)) return;
   const { words, labelling } = editor;
   const fresh = mode === "reviews"
     ? (await save({ state: "draft" }))?.item.advice
@@ -92,18 +93,22 @@ async function sendEdits() {
   draw();
 }
 
+function edited() {
+  say("");
+  drawSaved(mode === "reviews" ? "Saving…" : "Not decided yet");
+  // Even an undo back to what is stored has to be sent, for a save of the edit may be under way.
+  stored = null;
+  enqueue(sendEdits);
+}
+
 /** Apply a movement or an edit. */
 function change(apply) {
   if (!item || leaving) return;
   const before = editor.words;
   apply();
   if (editor.words !== before) {
-    say("");
     advice = null;
-    drawSaved(mode === "reviews" ? "Saving…" : "Not decided yet");
-    // Even an undo back to what is stored has to be sent, for a save of the edit may be under way.
-    stored = null;
-    enqueue(sendEdits);
+    edited();
   }
   draw();
 }
@@ -239,6 +244,9 @@ for (const name of ["reviews", "disputes"]) {
     return loadNext();
   }));
 }
+
+byId("comment").addEventListener("beforeinput", (event) => leaving && event.preventDefault());
+byId("comment").addEventListener("input", edited);
 
 byId("queue").addEventListener("change", ({ target: { value } }) => {
   enqueue(() => request("PUT", "me/queue", { queue: value }));

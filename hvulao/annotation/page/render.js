@@ -93,13 +93,18 @@ export function drawTags(tagset, keys) {
   byId("tags").replaceChildren(...buttons);
 }
 
+export function drawHeading({ sentence, state, reopened }) {
+  const earlier = { done: "accepted", flagged: "flagged", accepted: "decided", discarded: "discarded" }[state];
+  const remark = reopened ? " (reopened: accept or flag it again)" : earlier ? ` (${earlier} earlier)` : "";
+  byId("heading").textContent = `Sentence ${sentence}${remark}`;
+}
+
 /** The parts that stay as they are while a sentence is edited. */
 export function drawItem(item) {
   byId("work").hidden = !item;
   byId("empty").hidden = Boolean(item);
   if (!item) return;
-  const earlier = { done: "accepted", flagged: "flagged", accepted: "decided", discarded: "discarded" }[item.state];
-  byId("heading").textContent = `Sentence ${item.sentence}${earlier ? ` (${earlier} earlier)` : ""}`;
+  drawHeading(item);
   byId("source").textContent = item.source;
   byId("comment").value = item.comment;
   byId("proposer").textContent = `Proposed by ${item.proposer}:`;
