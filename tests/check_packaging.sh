@@ -35,9 +35,15 @@ for installer in pip uv; do
   done
 done
 
-echo "The tests, with the lowest version of each dependency:"
-rm -rf env
-uv venv --quiet --python "$oldest" env
-uv pip install --quiet --python env --resolution lowest-direct --editable "source[annotate]"
-uv pip install --quiet --python env pytest hypothesis conllu mlcroissant playwright icu4py laonlp
-(cd source && ../env/bin/pytest --quiet --ignore tests/training --ignore tests/test_docs.py)
+test_with() {
+  rm -rf env
+  uv venv --quiet --python "$1" env
+  uv pip install --quiet --python env --resolution "$2" --editable "source[annotate]"
+  uv pip freeze --quiet --python env --exclude-editable >chosen.txt
+  uv pip install --quiet --python env --constraint chosen.txt pytest hypothesis conllu mlcroissant playwright icu4py laonlp
+  echo "The tests, on $(env/bin/python --version) with the $2 versions:"
+  (cd source && ../env/bin/pytest --quiet --ignore-glob 'tests/training/test_[nr]*' --ignore tests/test_docs.py)
+}
+
+test_with "$oldest" lowest-direct
+test_with "$newest" highest

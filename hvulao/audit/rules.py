@@ -67,7 +67,7 @@ RULES = rule_table(
     _rule("thai-letter", "A Lao word holds a Thai letter.", "type the Lao letter, in every layer"),
     _rule(
         "html-entity",
-        "An HTML entity such as &quot;, or a piece of one, is left in the text.",
+        "An HTML entity such as `&quot;`, or a piece of one, is left in the text.",
         "write the character that it stands for, in every layer",
     ),
     _rule(
