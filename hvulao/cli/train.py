@@ -22,7 +22,7 @@ def _seeds(context: click.Context, option: click.Parameter, value: str) -> list[
 
 
 def _with_test(release: Release, test: Path | None, tags: bool) -> Release:
-    from hvulao.corpus.layers import is_tagged
+    from hvulao.corpus.layers import layer_of
 
     splits = dict(release.splits)
     if release.root is None:
@@ -30,7 +30,7 @@ def _with_test(release: Release, test: Path | None, tags: bool) -> Release:
         [split] = splits.values()
         splits = {"train": replace(split, name="train")}
     if test:
-        layer = "tagged" if tags or (test.is_file() and is_tagged(test)) else "segmented"
+        layer: str = "tagged" if tags else layer_of(test)
         [split] = release_of_layers(**{layer: test}).splits.values()
         splits["test"] = replace(split, name="test")
     return Release(splits, None if test else release.root)
