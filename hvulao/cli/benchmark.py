@@ -51,7 +51,7 @@ def command(
     corpus = load_corpus(release, tagset=None)
     if write_inputs:
         return comparison.write_inputs(corpus, write_inputs, release.sources)
-    names = systems.replace(",", " ").split() if systems else comparison.SYSTEMS
+    names = (systems or "").replace(",", " ").split() or comparison.SYSTEMS
     result = comparison.compare_systems(
         corpus, systems=names, models=models, predictions=predicted, folds=folds
     )

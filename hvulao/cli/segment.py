@@ -1,7 +1,7 @@
 """`hvulao segment`."""
 
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from io import BufferedIOBase
 from pathlib import Path
 from types import SimpleNamespace
@@ -29,7 +29,7 @@ def command(
     from hvulao.files.escaping import visible
     from hvulao.files.reading import read_lines, stream_lines
     from hvulao.files.writing import atomic_file
-    from hvulao.models.compiling import WORTH_COMPILING, interpreted
+    from hvulao.models.compiling import HeadStart
     from hvulao.models.loading import load_segmenter, segment_as_text
 
     inputs = [source, words, *(Path(model).glob("*") if model else ())]
@@ -37,15 +37,14 @@ def command(
         stream = stack.enter_context(source.open("rb")) if source else sys.stdin.buffer
         sink = stack.enter_context(atomic_file(output, inputs)) if output else sys.stdout.buffer
         listed = read_lines(words) if words else []
-        work = sum(map(len, listed))
-        with interpreted(model is None and work < WORTH_COMPILING):
+        head_start = HeadStart()
+        with head_start.spend(listed) if model is None else nullcontext():
             segmenter = load_segmenter(model, keep_spaces=keep_spaces, words=listed)
         on_terminal = sink.isatty()
         if sys.stderr.isatty() and not on_terminal and not stream.isatty():
             stream = _with_progress(stream, source, stack)
         for lines in stream_lines(stream, source or "standard input"):
-            work += len(lines) + sum(map(len, lines))
-            with interpreted(work < WORTH_COMPILING):
+            with head_start.spend(lines):
                 text = segment_as_text(segmenter, lines)
             sink.write(("\n".join(map(visible, text.split("\n"))) if on_terminal else text).encode())
             sink.flush()

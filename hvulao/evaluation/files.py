@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from hvulao.corpus.layers import is_tagged, read_layer
+from hvulao.corpus.layers import layer_of, read_layer
 from hvulao.errors import DataError
 from hvulao.evaluation.results import Evaluation
 from hvulao.evaluation.scoring import compare, evaluate
 from hvulao.files.collector import collector_paused
+from hvulao.files.reading import read_text
 
 log = logging.getLogger(__name__)
 
@@ -22,22 +23,32 @@ class Annotation(NamedTuple):
 
 
 @collector_paused()
-def read_annotation(path: Path) -> Annotation:
-    """Segmented lines, or a tagged file in any format. A word that lacks a tag has `_`."""
-    # A pipe can be read only once, so it is taken to hold lines.
-    entries = read_layer(path, "tagged" if path.is_file() and is_tagged(path) else "segmented").entries
-    if not any(any(entry.tags or ()) for entry in entries):
-        return Annotation([list(map(sys.intern, entry.tokens)) for entry in entries], None)
-    return Annotation([e.words for e in entries], [[tag or "_" for tag in e.tags or ()] for e in entries])
+def read_annotation(path: Path, expected: int = 0) -> Annotation:
+    """Segmented lines, or a tagged file in any format. A word that lacks a tag has `_`.
+
+    The blank lines that end a file are empty predictions only where they bring it to `expected` lines.
+    """
+    layer = layer_of(path)
+    entries = read_layer(path, layer).entries
+    if any(any(entry.tags or ()) for entry in entries):
+        return Annotation([e.words for e in entries], [[tag or "_" for tag in e.tags or ()] for e in entries])
+    words = [list(map(sys.intern, entry.tokens)) for entry in entries]
+    is_short = layer == "segmented" and len(words) < expected
+    if is_short and path.is_file() and read_text(path).count("\n") == expected:
+        words += [[] for _ in range(expected - len(words))]
+    return Annotation(words, None)
 
 
 def _training_words(path: Path) -> Sequence[Sequence[str]]:
-    if path.suffix.lower() != ".zip" and not path.is_dir() and str(path) != "sample":
-        return read_annotation(path).words
+    """A file's words, or those of a release that the recipes and the comparison learn from."""
     from hvulao.corpus.loading import load_corpus
-    from hvulao.corpus.locate import find_release
+    from hvulao.corpus.locate import find_release, is_one_file
+    from hvulao.corpus.splits import without
 
-    return [sentence.tokens for sentence in load_corpus(find_release(path), tagset=None).split("train")]
+    if is_one_file(path):
+        return read_annotation(path).words
+    corpus = load_corpus(find_release(path), tagset=None)
+    return [sentence.tokens for sentence in without(corpus.split("train"), corpus.splits.get("test", ()))]
 
 
 @contextmanager
@@ -54,7 +65,8 @@ def evaluate_files(
 ) -> Evaluation:
     """Tags are scored when every file has them. `against` is a second system, for the paired test."""
     paths = [gold, predicted, *([against] if against else [])]
-    words, tags = zip(*map(read_annotation, paths), strict=True)
+    answers = read_annotation(gold)
+    words, tags = zip(answers, *(read_annotation(p, len(answers.words)) for p in paths[1:]), strict=True)
     if any(tags) and not all(tags):
         log.info("%s has no tags, so only the segmentation is scored", paths[tags.index(None)])
         tags = (None,) * len(paths)

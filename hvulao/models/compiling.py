@@ -1,7 +1,7 @@
 """Inner loops, which Numba compiles. They are plain Python too, for jobs shorter than Numba's own start."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache, cached_property
 from typing import Any, TypeVar, cast
@@ -22,6 +22,18 @@ def interpreted(wanted: bool = True) -> Iterator[None]:
         yield
     finally:
         _interpreting.reset(token)
+
+
+class HeadStart:
+    """Runs a job's first characters as plain Python, so that a short job never waits for Numba."""
+
+    def __init__(self) -> None:
+        self.left = WORTH_COMPILING
+
+    def spend(self, lines: Sequence[str]) -> AbstractContextManager[None]:
+        """The block in which to work on `lines`."""
+        self.left -= len(lines) + sum(map(len, lines))
+        return interpreted(self.left > 0)
 
 
 class _Loop:

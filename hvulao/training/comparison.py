@@ -14,12 +14,14 @@ from hvulao.evaluation.files import naming, read_annotation
 from hvulao.evaluation.matching import Match
 from hvulao.evaluation.pairing import bare, pair
 from hvulao.evaluation.phenomena import Phenomena
-from hvulao.evaluation.protocols import PROTOCOLS, STRICT
+from hvulao.evaluation.protocols import PAPER, PROTOCOLS, STRICT
 from hvulao.evaluation.resampling import paired_difference, score_with_interval
 from hvulao.evaluation.results import Recall, Result
 from hvulao.evaluation.scoring import counts, signature
+from hvulao.files.collector import collector_paused
 from hvulao.files.reading import Source
-from hvulao.files.writing import atomic_folder, write_text
+from hvulao.files.records import recorded_folder
+from hvulao.files.writing import write_text
 from hvulao.lao.normalisation import content_key
 from hvulao.models import baselines
 from hvulao.models.baselines.peers import NotInstalledError
@@ -31,8 +33,8 @@ log = logging.getLogger(__name__)
 
 OURS = "linear"
 SYSTEMS = (OURS, *baselines.TRAINED, *baselines.PEERS)
-_MOST_PASSES = 20
-_ENOUGH_SECONDS = 0.2
+_WARM_UP = "ລາຄາ1,680ກີບ name@example.la"
+"""Has patterns, so that the code for them is loaded before the clock starts."""
 
 Round = tuple[list[Sentence], list[Sentence]]
 """The sentences to learn from, and those to segment."""
@@ -63,9 +65,7 @@ def write_inputs(corpus: Corpus, folder: Path, sources: Sequence[Source]) -> Non
     sentences = scored_sentences(corpus)
     files = {f"{name}.txt": protocol.inputs(sentences) for name, protocol in PROTOCOLS.items()}
     files["gold.txt"] = [sentence.segmented for sentence in sentences]
-    with atomic_folder(
-        folder, lambda old: {path.name for path in old.iterdir()} == set(files), sources
-    ) as new:
+    with recorded_folder(folder, "benchmark", sources) as new:
         for name, lines in files.items():
             write_text(new / name, "".join(f"{line}\n" for line in lines))
 
@@ -132,7 +132,9 @@ def _system(name: str, *, retrain: bool, can_train: bool) -> _Entrant:
 def _from_file(path: Path, sentences: list[Sentence]) -> _Entrant:
     """Predictions count only under the protocol whose input they spell, since `text` is the easier one."""
     with naming("the test sentences", path):
-        matches = pair([sentence.tokens for sentence in sentences], read_annotation(path).words)
+        matches = pair(
+            [sentence.tokens for sentence in sentences], read_annotation(path, len(sentences)).words
+        )
     spelt = [content_key("".join(m.predicted)) for m in matches]
     agreeing = {
         name: sum(
@@ -145,20 +147,17 @@ def _from_file(path: Path, sentences: list[Sentence]) -> _Entrant:
     )
 
 
+@collector_paused()
 def _run(entrant: _Entrant, segmenter: Segmenter, sentences: list[Sentence]) -> None:
-    segmenter.segment_many([sentences[0].text])  # Loading and compiling are not timed.
-    passes: list[float] = []
-    for name, protocol in PROTOCOLS.items():
-        lines, spent = protocol.inputs(sentences), 0.0
-        # A fast system is through in milliseconds, which is too short to time once.
-        for _ in range(_MOST_PASSES):
-            start = time.process_time()
-            predicted = segmenter.segment_many(lines)
-            passes.append(time.process_time() - start)
-            if (spent := spent + passes[-1]) > _ENOUGH_SECONDS:
-                break
-        entrant.matches.setdefault(name, []).extend(pair([s.tokens for s in sentences], predicted))
-    entrant.seconds += min(passes)
+    """Only the first pass is timed: a later one finds what these same lines need in the processor's cache."""
+    segmenter.segment_many([_WARM_UP])
+    for protocol in (PAPER, STRICT):
+        lines = protocol.inputs(sentences)
+        start = time.process_time()
+        predicted = segmenter.segment_many(lines)
+        if protocol is PAPER:
+            entrant.seconds += time.process_time() - start
+        entrant.matches.setdefault(protocol.name, []).extend(pair([s.tokens for s in sentences], predicted))
 
 
 def _summary(entrants: list[_Entrant], rounds: list[Round], sentences: list[Sentence]) -> Result:

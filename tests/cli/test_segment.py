@@ -2,6 +2,8 @@ import os
 import pty
 import subprocess
 import sys
+import termios
+import time
 
 import pytest
 
@@ -65,3 +67,33 @@ def test_a_terminal_gets_no_escape_sequence_from_the_text():
     assert os.read(reader, 100) == b"<U+001B> c\r\n"
     os.close(reader)
     os.close(terminal)
+
+
+def test_a_progress_bar_counts_bytes_on_a_terminal_and_is_wiped():
+    reader, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=terminal) as process:
+        process.stdin.write(f"{LINE}\n".encode())
+        process.stdin.flush()
+        first = process.stdout.readline()
+        time.sleep(0.6)  # A job that ends within half a second shows no bar.
+        rest, _ = process.communicate(f"{LINE}\n".encode())
+    os.write(terminal, b"$")
+    shown = b""
+    while not shown.endswith(b"$"):
+        shown += os.read(reader, 4096)
+    os.close(reader)
+    os.close(terminal)
+    *bars, wiped, prompt = shown.decode().split("\r")
+    assert (first + rest).decode() == f"{WORDS}\n" * 2
+    assert bars[-1].startswith("86.0B") and wiped.isspace() and prompt == "$"
+
+
+def test_the_function_needs_numba_only_past_its_first_characters():
+    script = (
+        "import sys, hvulao\n"
+        "for repeats in (1, 1000, 1):\n"
+        "    print('numba' in sys.modules, *hvulao.segment(sys.argv[1] * repeats)[:4])"
+    )
+    run = subprocess.run([sys.executable, "-X", "utf8", "-c", script, LINE], capture_output=True, check=True)
+    assert run.stdout.decode().splitlines() == [f"False {WORDS}", f"False {WORDS}", f"True {WORDS}"]

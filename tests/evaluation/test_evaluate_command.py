@@ -4,6 +4,7 @@ import pytest
 
 from hvulao.corpus.layer_formats import tagged_json
 from hvulao.corpus.row_formats import columns_block, conllu_block
+from tests.releases import split_of, write_split
 
 GOLD = "ຂ້ອຍ ກິນ ເຂົ້າ\nລາວ ໄປ ໂຮງຮຽນ\n"
 PREDICTED = "ຂ້ອຍ ກິນເຂົ້າ\nລາວ ໄປ ໂຮງຮຽນ\n"
@@ -86,3 +87,17 @@ def test_upstreams_json_parts_from_its_lines_at_653(cli, data):
         "evaluate", "--gold", folder / "testsegsent_1000.txt", "--predicted", folder / "testtag1k.json"
     )
     assert status == 1 and "part at sentence 653," in err
+
+
+def test_a_blank_last_line_is_an_empty_prediction_but_a_missing_one_is_an_error(evaluate):
+    result = json.loads(evaluate("--format", "json", gold=GOLD, predicted="ຂ້ອຍ ກິນ ເຂົ້າ\r\n\r\n").out)
+    assert (result["word"]["precision"], result["word"]["recall"]) == (1, 0.5)
+    status, _, err = evaluate(gold=GOLD, predicted="ຂ້ອຍ ກິນ ເຂົ້າ\n")
+    assert status == 1 and "part at sentence 2" in err
+
+
+def test_a_release_is_training_data_without_its_test_sentences(evaluate, tmp_path):
+    write_split(tmp_path / "release" / "train", split_of("ຂ້ອຍ/PRS ກິນ/V ເຂົ້າ/N", "ລາວ/PRS ໄປ/V ໂຮງຮຽນ/N"))
+    write_split(tmp_path / "release" / "test", split_of("ລາວ/PRS ໄປ/V ໂຮງຮຽນ/N"))
+    out = evaluate("--train", "release", gold=GOLD, predicted=PREDICTED).out
+    assert ["unseen", "3", "1.000"] in map(str.split, out.splitlines())

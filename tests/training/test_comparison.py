@@ -1,10 +1,13 @@
 import json
 import sys
+import time
+from types import SimpleNamespace
 
 import pytest
 
 import hvulao
 from hvulao.corpus.loading import build_sentence
+from hvulao.models.baselines import PEERS
 from hvulao.training.folds import cross_validation
 from hvulao.training.linear import train_linear
 from tests.releases import sound_split, split_of, write_split
@@ -37,6 +40,26 @@ def test_scores_are_those_of_evaluate(cli, benchmark, tmp_path):
         lines = (tmp_path / "lines" / f"{protocol}.txt").read_text("utf-8").splitlines()
         assert row[protocol] == hvulao.evaluate(gold, map(hvulao.segment, lines))[metric]
     assert row["sentences_per_second"] > 0
+
+
+def test_written_inputs_are_replaced_only_while_untouched(cli, tmp_path):
+    call = ("benchmark", "sample", "--write-inputs", tmp_path / "lines")
+    assert (cli(*call).status, cli(*call).status) == (0, 0)
+    (tmp_path / "lines" / "gold.txt").write_text("ກິນ ເຂົ້າ\n", "utf-8")
+    assert cli(*call).status == 2
+    assert (tmp_path / "lines" / "gold.txt").read_text("utf-8") == "ກິນ ເຂົ້າ\n"
+
+
+def test_speed_is_that_on_lines_not_met_before(benchmark, monkeypatch):
+    met = set()
+
+    def segment_many(lines):
+        met.update(lines)
+        return [line.split() for line in lines]
+
+    monkeypatch.setitem(PEERS, "icu", lambda: SimpleNamespace(segment_many=segment_many))
+    monkeypatch.setattr(time, "process_time", lambda: len(met) / 4)  # A repeated line costs nothing.
+    assert benchmark("sample", "--systems", "icu")["icu"]["sentences_per_second"] == 4
 
 
 def test_predictions_count_under_the_protocol_whose_input_they_spell(benchmark, tmp_path):
