@@ -22,7 +22,7 @@ from hvulao.files.reading import (
 _JSON = re.compile(r'\s*+\[\s*+(?:\[\s*+)?(?:\{\s*+"|\]\s*+[,\]])')
 
 
-def _holds_tags(content: str) -> bool:
+def holds_tags(content: str) -> bool:
     return (
         bool(_JSON.match(content))
         or column_reader.is_conllu(content)
@@ -30,17 +30,12 @@ def _holds_tags(content: str) -> bool:
     )
 
 
-def is_tagged(source: Source) -> bool:
-    """Whether a file holds tagged words rather than plain lines."""
-    return source.name.lower().endswith((".json", ".jsonl", ".conllu")) or _holds_tags(
-        read_leniently(source).content
-    )
-
-
 def layer_of(path: Path) -> LayerName:
     """Whether a file of annotated sentences is `tagged` or `segmented`."""
+    if path.suffix.lower() in (".json", ".jsonl", ".conllu"):
+        return "tagged"
     # A pipe can be read only once, so it is taken to hold lines.
-    return "tagged" if path.is_file() and is_tagged(path) else "segmented"
+    return "tagged" if path.is_file() and holds_tags(read_leniently(path).content) else "segmented"
 
 
 def read_layer(source: Source, name: LayerName) -> Layer:
@@ -87,7 +82,7 @@ def read_layer_leniently(source: Source, name: LayerName) -> Layer:
         content = content.replace(UNDECODABLE, "\ufffd")
     if name == "tagged":
         _read_tagged(layer, content)
-    elif _holds_tags(content):
+    elif holds_tags(content):
         raise InputError(f"{source}:1: found tagged words, expected {name} lines; give this file as --tagged")
     else:
         lines = split_lines(content, source)

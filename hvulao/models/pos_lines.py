@@ -4,7 +4,9 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 
 from hvulao.corpus.layer_formats import tagged_json
+from hvulao.corpus.layers import holds_tags
 from hvulao.corpus.row_formats import columns_block, conllu_block
+from hvulao.errors import InputError
 from hvulao.lao.normalisation import normalise
 from hvulao.models.protocols import Tagger
 
@@ -34,6 +36,8 @@ def tag_lines(tagger: Tagger, batches: Iterable[list[str]]) -> Tagged:
     for number, lines in enumerate(batches):
         sentences = [normalise(line).split() for line in lines]
         if not number:
+            if holds_tags("\n".join(lines)):
+                raise InputError("the input has tags already; give segmented lines, one sentence on each")
             _warn_if_unsegmented([word for words in sentences for word in words])
         for words, tags in zip(sentences, tagger.tag_many(sentences), strict=True):
             if words:

@@ -11,7 +11,7 @@ import safetensors.numpy
 
 import hvulao
 from hvulao.corpus.loading import build_sentence, load_corpus
-from hvulao.corpus.release import release_of_layers
+from hvulao.corpus.release import SAMPLE, release_of_layers
 from hvulao.errors import DataError, InputError
 from hvulao.models import pos
 from hvulao.training.folds import cross_validation
@@ -153,6 +153,12 @@ def test_conllu_and_columns(tag, model):
 
 def test_raw_text_gets_a_hint(tag, model):
     assert "hvulao segment" in tag("ຂ້ອຍກິນເຂົ້າຢູ່ບ້ານຂອງເຈົ້າ\n", "--model", model).err
+
+
+def test_tagged_input_is_refused(cli, model):
+    status, out, err = cli("tag", "--model", model, "-i", SAMPLE / "test/tagged.json")
+    assert (status, out) == (2, "")
+    assert "has tags already" in err
 
 
 def test_output_never_replaces_an_input(cli, model, tmp_path):
