@@ -25,7 +25,8 @@ class Breach(NamedTuple):
 
 def text_breaches(text: str) -> Iterator[Breach]:
     """Text is NFC, with no zero-width or control characters."""
-    for rule, pattern in _FORBIDDEN.items():
+    # No forbidden character is printable, and that test is much the quicker.
+    for rule, pattern in () if text.isprintable() else _FORBIDDEN.items():
         if first := pattern.search(text):
             found = pattern.findall(text)
             names = ", ".join(map(character_name, dict.fromkeys(found)))

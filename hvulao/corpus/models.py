@@ -11,7 +11,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictStr, ValidationInfo, model_validator
 
 from hvulao.corpus.invariants import Breach, tag_breaches, text_breaches, word_breaches
-from hvulao.corpus.tagset import TAGS
+from hvulao.corpus.tagset import TAGS, Tagset
 from hvulao.lao.normalisation import unspaced
 
 
@@ -34,7 +34,13 @@ def _check_word(word: str) -> str:
 
 
 def _check_tag(tag: str, info: ValidationInfo) -> str:
-    _enforce(tag_breaches(tag, (info.context or {}).get("tagset", TAGS)))
+    tagset = (info.context or {}).get("tagset", TAGS)
+    return _check_tag_in(tag, None if tagset is None else tuple(tagset))
+
+
+@lru_cache(maxsize=2**10)
+def _check_tag_in(tag: str, tagset: Tagset | None) -> str:
+    _enforce(tag_breaches(tag, tagset))
     return tag
 
 
