@@ -7,6 +7,7 @@ Each side has a process of its own. On a CPU it has one thread, and CPU time is 
 
 import argparse
 import multiprocessing
+import os
 import resource
 import tempfile
 import time
@@ -22,7 +23,7 @@ from hvulao.corpus.splits import validation_split
 from hvulao.models.neural_files import open_transformer
 from hvulao.models.neural_networks import OUTSIDE, WORD_LABELS, PieceNetwork
 from hvulao.models.neural_windows import WINDOW
-from hvulao.training.devices import choose, start_accelerator
+from hvulao.training.devices import attention_on, choose, start_accelerator
 from hvulao.training.examples import batches, examples, word_labels
 from hvulao.training.loop import Learner, used_rows
 from hvulao.training.settings import XLM_R, FineTuning
@@ -92,7 +93,7 @@ def authors(options, device, precision):
 def ours(options, device, precision):
     """Seconds a step, over batches spread evenly through an epoch's lengths."""
     accelerator = start_accelerator(device, precision)
-    network, pool = prepare(options, "eager" if device == "cpu" else None)
+    network, pool = prepare(options, attention_on(device))
     epoch = sorted(batches(pool, BATCH, np.random.default_rng(0)), key=padded_size)
     steps = min(len(epoch), 12 if device == "cpu" else 200)
     sample = [epoch[int((i + 0.5) * len(epoch) / steps)] for i in range(steps)]
@@ -125,6 +126,8 @@ def main():
     parser.add_argument("--base-model", default=XLM_R)
     parser.add_argument("--device", default="auto", choices=["auto", "cpu", "cuda"])
     options = parser.parse_args()
+    # Given several cards, the Trainer would put a batch on each.
+    os.environ["CUDA_VISIBLE_DEVICES"] = os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0]
     device, best = choose(options.device)
     precisions = dict.fromkeys(["fp32", best] if device == "cpu" else [best])
     sides = [
@@ -138,7 +141,7 @@ def main():
         baseline = baseline or seconds
         print(
             f"{side.__name__:8} {device} {precision}: {BATCH / seconds:7.2f} sentences/s  "
-            f"{baseline / seconds:5.1f}x  peak memory {memory:.1f} GiB",
+            f"{baseline / seconds:5.1f}x  peak host memory {memory:.1f} GiB",
             flush=True,
         )
 

@@ -1,14 +1,12 @@
 """`hvulao train`."""
 
 import json
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import click
 
 from hvulao.cli.options import PATH, format_option, release_argument
-from hvulao.corpus.release import Release, release_of_layers
+from hvulao.corpus.release import Release
 from hvulao.corpus.tagset import TAGS, read_tagset
 from hvulao.training.recipes import RECIPES
 
@@ -19,21 +17,6 @@ _RECIPES = "\b\nRecipes:\n" + "\n".join(f"  {name:9} {recipe.summary}" for name,
 def _seeds(context: click.Context, option: click.Parameter, value: str) -> list[int]:
     seed = click.IntRange(0, 2**32 - 1)
     return list(dict.fromkeys(seed(part, option, context) for part in value.split(",")))
-
-
-def _with_test(release: Release, test: Path | None, tags: bool) -> Release:
-    from hvulao.corpus.layers import layer_of
-
-    splits = dict(release.splits)
-    if release.root is None:
-        # Files named one by one are for training, whatever they are called.
-        [split] = splits.values()
-        splits = {"train": replace(split, name="train")}
-    if test:
-        layer: str = "tagged" if tags else layer_of(test)
-        [split] = release_of_layers(**{layer: test}).splits.values()
-        splits["test"] = replace(split, name="test")
-    return Release(splits, None if test else release.root)
 
 
 @click.command("train", epilog=_RECIPES)
@@ -63,11 +46,13 @@ def _with_test(release: Release, test: Path | None, tags: bool) -> Release:
 @click.option(
     "--precision", type=click.Choice(["auto", "bf16", "fp16", "fp32"]), default="auto", show_default=True
 )
-@click.option("--overwrite", is_flag=True, help="Replace the run in DIR, finished or not.")
+@click.option(
+    "--overwrite",
+    is_flag=True,
+    help="Replace the run in DIR. One that this very command left unfinished goes on.",
+)
 @format_option("text", "json")
-def command(
-    release: Release, test: Path | None, tagset: str | None, output_format: str, **options: Any
-) -> None:
+def command(release: Release, tagset: str | None, output_format: str, **options: Any) -> None:
     """Train a segmenter or a tagger, and score it beside the paper's.
 
     DIR is then a --model for other commands. After a kill, the same command goes on from the last checkpoint.
@@ -77,6 +62,5 @@ def command(
 
     tags = read_tagset(tagset) if tagset else TAGS if release.root else None
     given = {name: value for name, value in options.items() if value is not None}
-    release = _with_test(release, test, RECIPES[options["recipe"]].tags)
     if summary := train(release, tagset=tags, **given):
         click.echo(json.dumps(summary, indent=2) if output_format == "json" else as_text(summary).rstrip())

@@ -19,7 +19,7 @@ from hvulao.models.decoding import Decoder
 from hvulao.models.linear import LinearSegmenter
 from hvulao.models.linear import load as load_linear
 from hvulao.models.manifest import read_manifest
-from hvulao.models.neural_files import open_transformer
+from hvulao.models.neural_files import open_transformer, within_gpu_memory
 from hvulao.models.neural_networks import BEGIN, HEAD_FILE, INSIDE, CharacterNetwork, Inputs, PieceNetwork
 from hvulao.models.neural_windows import windows
 from hvulao.models.protocols import Span
@@ -35,6 +35,7 @@ _OUTPUTS_AT_ONCE = 16384
 _UNSEEN = re.compile(rf"[{ZERO_WIDTH}]|(?<!\S)\s")
 _SPACE = re.compile(r"\s")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_ON_CPU = "hide it by setting CUDA_VISIBLE_DEVICES to nothing"
 _REMEDY = "copy the run's folder whole, or train it again"
 
 
@@ -44,6 +45,7 @@ class Predictor:
     tokenizer: Any
 
     @torch.inference_mode()
+    @within_gpu_memory(_ON_CPU)
     def logits(self, texts: Sequence[str]) -> list[Floats]:
         """For each text, a row for each character: NaN where the network has no output about it."""
         texts = [_SURROGATE.sub("\ufffd", text) for text in texts]
@@ -135,6 +137,7 @@ class NeuralTagger:
         return results
 
 
+@within_gpu_memory(_ON_CPU)
 def _predictor(folder: Path, by_character: bool) -> Predictor:
     transformer, tokenizer = open_transformer(str(folder), _REMEDY)
     network = CharacterNetwork(transformer) if by_character else PieceNetwork(transformer)

@@ -25,6 +25,17 @@ def quietly() -> Iterator[None]:
             logging.enable_progress_bar()
 
 
+@contextmanager
+def within_gpu_memory(remedy: str) -> Iterator[None]:
+    # A card too full even for a CUDA context raises no OutOfMemoryError, but says the same.
+    try:
+        yield
+    except RuntimeError as error:
+        if "out of memory" not in str(error):
+            raise
+        raise InputError(f"the GPU is out of memory; free it, or {remedy}") from None
+
+
 def open_transformer(
     name: str,
     remedy: str,

@@ -10,6 +10,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from hvulao.errors import InputError
+from hvulao.training.folders import staging
 
 
 @dataclass
@@ -33,15 +34,12 @@ def save_checkpoint(
 ) -> None:
     groups = {"network": network.state_dict(), "best": best, **optimiser.state_dict()["state"]}
     tensors = {f"{group}/{name}": tensor for group, named in groups.items() for name, tensor in named.items()}
-    # A fixed name, so that what a kill leaves half-written is replaced by the next try.
-    scratch = path.with_suffix(".tmp")
     try:
-        save_file(tensors, scratch, {"progress": json.dumps(asdict(progress))})
-        scratch.replace(path)
+        with staging(path.parent) as stage:
+            save_file(tensors, stage / path.name, {"progress": json.dumps(asdict(progress))})
+            (stage / path.name).replace(path)
     except SafetensorError as error:
         raise InputError(f"{path}: cannot be written ({error}); free some disk and run again") from None
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def load_checkpoint(
@@ -57,7 +55,7 @@ def load_checkpoint(
                 groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
         network.load_state_dict(groups.pop("network"))
     except (SafetensorError, RuntimeError):
-        raise InputError(f"{path}: damaged, or from another model; start afresh with --overwrite") from None
+        raise InputError(f"{path}: damaged, or from another model; delete it to start afresh") from None
     best = groups.pop("best")
     state = {int(index): moments for index, moments in groups.items()}
     optimiser.load_state_dict({**optimiser.state_dict(), "state": state})

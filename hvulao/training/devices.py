@@ -2,13 +2,16 @@
 
 import ctypes
 import platform
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate.state import AcceleratorState
 
 from hvulao.errors import InputError
+from hvulao.models.neural_files import within_gpu_memory
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
@@ -44,15 +47,24 @@ def start_accelerator(device: str, precision: str) -> Accelerator:
     )
 
 
+def attention_on(device: str) -> str | None:
+    """With dropout, a CPU has no fused attention, and PyTorch's fallback for it works in fp32."""
+    return "eager" if device == "cpu" else None
+
+
 @contextmanager
-def training_on(accelerator: Accelerator) -> Iterator[None]:
-    try:
-        yield
-    except torch.OutOfMemoryError:
-        raise InputError(
-            "the GPU is out of memory; free it, lower --batch-size, or train with --device cpu"
-        ) from None
-    accelerator.wait_for_everyone()
+def training_on(device: str, precision: str) -> Iterator[Accelerator]:
+    with within_gpu_memory("lower --batch-size, or train with --device cpu"), warnings.catch_warnings():
+        # Accelerate has no way to give the argument that replaces it.
+        warnings.filterwarnings("ignore", "`broadcast_buffers` is deprecated")
+        try:
+            accelerator = start_accelerator(*choose(device, precision))
+            yield accelerator
+            accelerator.wait_for_everyone()
+            accelerator.end_training()
+        finally:
+            # Accelerate keeps its first device and precision for good; the Trainer resets them so too.
+            AcceleratorState._reset_state(reset_partial_state=True)
 
 
 def device_name(accelerator: Accelerator) -> str:

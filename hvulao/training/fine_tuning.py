@@ -19,7 +19,7 @@ from hvulao.models.manifest import write_manifest
 from hvulao.models.neural import LINEAR_FOLDER, NeuralSegmenter, NeuralTagger, Predictor
 from hvulao.models.neural_files import open_transformer, quietly
 from hvulao.models.neural_networks import HEAD_WIDTH, WORD_LABELS, CharacterNetwork, PieceNetwork
-from hvulao.training.devices import device_name
+from hvulao.training.devices import attention_on, device_name
 from hvulao.training.examples import Labelled, examples, tag_labels, word_labels
 from hvulao.training.linear import train_linear
 from hvulao.training.loop import fit
@@ -87,19 +87,24 @@ def tagger(job: Job) -> Trained:
     return Trained(NeuralTagger(predictor), _saver(predictor, "neural-tagger"), record=record)
 
 
+def open_base_model(
+    settings: FineTuning, labels: tuple[str, ...] = WORD_LABELS, device: str = "cpu"
+) -> tuple[Any, Any]:
+    return open_transformer(
+        settings.base_model,
+        "check the name and the network, or give --base-model a folder with the model in safetensors",
+        labels=labels,
+        layers=settings.layers,
+        attention=attention_on(device),
+    )
+
+
 def _fine_tune(
     job: Job, kind: type[PieceNetwork], labels: tuple[str, ...], label: Callable[[Sentence], Labelled]
 ) -> tuple[Predictor, dict[str, Any]]:
     accelerator, settings = job.accelerator, job.settings
     torch.manual_seed(job.seed)
-    transformer, tokenizer = open_transformer(
-        settings.base_model,
-        "check the name and the network, or give --base-model a folder with the model in safetensors",
-        labels=labels,
-        layers=settings.layers,
-        # With dropout, a CPU has no fused attention, and PyTorch's fallback for it works in fp32.
-        attention="eager" if accelerator.device.type == "cpu" else None,
-    )
+    transformer, tokenizer = open_base_model(settings, labels, accelerator.device.type)
     network = kind(transformer)
     training, validation = (
         examples(network, tokenizer, list(map(label, sentences)))

@@ -2,8 +2,9 @@
 
 import json
 import logging
+import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -18,16 +19,33 @@ from hvulao.files.writing import write_text
 from hvulao.models.manifest import MANIFEST
 from hvulao.training.settings import Settings
 
+logger = logging.getLogger(__name__)
+
 FORMAT_VERSION = 1
 RECORD, SCORES, LOG, CHECKPOINT = "run.json", "scores.json", "log.txt", "checkpoint.safetensors"
 SERIES = "series"
-SUMMARIES = ("summary.json", "summary.md", "learning_curve.png", "learning_curve.svg")
 
 _LOCK, _STAGE = ".lock", ".stage"
 
 
 def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, indent=2) + "\n"
+
+
+@contextmanager
+def staging(folder: Path) -> Iterator[Path]:
+    """An empty folder inside `folder`. Its name is fixed, so that the next use clears what a kill left."""
+    stage = folder / _STAGE
+    shutil.rmtree(stage, ignore_errors=True)
+    stage.mkdir()
+    try:
+        yield stage
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def _files_in(folder: Path) -> set[str]:
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
 
 
 class RunFolder:
@@ -57,62 +75,66 @@ class RunFolder:
             )
         return dict(record)
 
-    def is_done(self, settings: Settings) -> bool:
-        """Whether this very run has finished here. Raises if another run's work is in the way."""
-        record, finished = self.record(), self.finished
-        if finished or self.checkpoint.exists():
+    def conflict(self, settings: Settings) -> str | None:
+        """What stands in the way of a run with `settings`: another run's result, or its checkpoint."""
+        record = self.record()
+        if self.finished or self.checkpoint.exists():
             was, now = _flat(record["settings"]), _flat(json.loads(as_json(asdict(settings))))
             if key := next((key for key in now if was.get(key) != now[key]), None):
-                raise InputError(
-                    f"{self.path}: holds {'a finished' if finished else 'an unfinished'} run with {key} "
-                    f"{was.get(key)}, not {now[key]}; choose another folder, or replace it with --overwrite"
-                )
-        return finished
+                state = "a finished" if self.finished else "an unfinished"
+                return f"{self.path}: holds {state} run with {key} {was.get(key)}, not {now[key]}"
+        return None
 
     def scores(self) -> dict[str, Any]:
         return dict(read_json(self.path / SCORES))
 
-    def write_record(self, **record: object) -> None:
-        write_text(self.path / RECORD, as_json({"format_version": FORMAT_VERSION, **record}))
+    def note(self, **facts: object) -> None:
+        write_text(self.path / RECORD, as_json({"format_version": FORMAT_VERSION} | self.record() | facts))
 
     def clear(self) -> None:
         """Remove what earlier runs wrote, and nothing that a user has added."""
-        if not self.record():
+        if not (record := self.record()):
             return
         # The scores go first and the record last, so that a kill halfway leaves an unfinished run.
-        self._remove([SCORES, CHECKPOINT, *self.record().get("files", ()), LOG, *SUMMARIES])
-        for record in self.path.glob(f"{SERIES}/*/{RECORD}"):
-            RunFolder(record.parent).clear()
-            record.unlink()
-            if not any(record.parent.iterdir()):
-                record.parent.rmdir()
+        for name in (SCORES, CHECKPOINT, LOG):
+            (self.path / name).unlink(missing_ok=True)
+        self._remove(record.get("files", []))
+        shutil.rmtree(self.path / _STAGE, ignore_errors=True)
+        for other in self.path.glob(f"{SERIES}/*/{RECORD}"):
+            RunFolder(other.parent).clear()
+            self._remove([other.relative_to(self.path).as_posix()])
+        write_text(self.path / RECORD, as_json({"format_version": FORMAT_VERSION, "settings": {}}))
 
-    def _remove(self, names: Iterable[object]) -> None:
-        present = {child.name: child for child in self.path.iterdir()}
-        for child in (present[name] for name in dict.fromkeys(map(str, names)) if name in present):
-            if child.is_dir() and not child.is_symlink():
-                shutil.rmtree(child)
-            else:
-                child.unlink()
+    def _remove(self, names: Collection[str]) -> None:
+        """Remove these files, and the folders that this leaves empty."""
+        for name in sorted(_files_in(self.path) & set(map(str, names))):
+            (self.path / name).unlink()
+            for folder in (self.path / parent for parent in Path(name).parents[:-1]):
+                if not any(folder.iterdir()):
+                    folder.rmdir()
 
-    def finish(self, write: Callable[[Path], None], record: dict[str, Any], scores: dict[str, Any]) -> None:
-        """Have `write` fill a staging folder, then move its files in and mark the run as finished."""
-        self._remove([_STAGE])
-        (stage := self.path / _STAGE).mkdir()
-        try:
-            write(stage)
+    @contextmanager
+    def adding(self) -> Iterator[Path]:
+        """Yield an empty folder whose files join the run, and its record, when the block succeeds."""
+        with staging(self.path) as stage:
+            yield stage
+            new, earlier = _files_in(stage), set(map(str, self.record().get("files", [])))
+            self._remove(new & earlier)
             # Without its manifest, a folder with half of a model is no model.
-            names = sorted(
-                (child.name for child in stage.iterdir()), key=lambda name: (name == MANIFEST, name)
-            )
-            self.write_record(**record, files=names)
-            self._remove(names)
+            names = sorted((child.name for child in stage.iterdir()), key=lambda name: name == MANIFEST)
+            for taken in (self.path / name for name in names if os.path.lexists(self.path / name)):
+                kept = taken.rename(taken.with_name(f"{taken.stem}.kept-{os.urandom(2).hex()}{taken.suffix}"))
+                logger.warning("%s was not this run's, so it is now %s", taken, kept.name)
+            self.note(files=sorted(new | earlier))
+            for name in new:
+                # safetensors writes files that only their owner can read.
+                shutil.copymode(self.path / RECORD, stage / name)
             for name in names:
                 (stage / name).rename(self.path / name)
-        finally:
-            self._remove([_STAGE])
+
+    def finish(self, scores: dict[str, Any]) -> None:
         write_text(self.path / SCORES, as_json(scores))
-        self._remove([CHECKPOINT])
+        self.checkpoint.unlink(missing_ok=True)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -128,16 +150,16 @@ class RunFolder:
     @contextmanager
     def logged(self) -> Iterator[None]:
         """Copy the library's notes to the run's log."""
-        handler, logger = logging.FileHandler(self.path / LOG, encoding="utf-8"), logging.getLogger("hvulao")
+        handler, notes = logging.FileHandler(self.path / LOG, encoding="utf-8"), logging.getLogger("hvulao")
         handler.setFormatter(_LogLine("%(asctime)s %(message)s"))
-        level = logger.level
-        logger.addHandler(handler)
-        logger.setLevel(min(logger.getEffectiveLevel(), logging.INFO))
+        level = notes.level
+        notes.addHandler(handler)
+        notes.setLevel(min(notes.getEffectiveLevel(), logging.INFO))
         try:
             yield
         finally:
-            logger.setLevel(level)
-            logger.removeHandler(handler)
+            notes.setLevel(level)
+            notes.removeHandler(handler)
             handler.close()
 
 

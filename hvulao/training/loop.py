@@ -7,7 +7,7 @@ run ends exactly where an unbroken one would.
 import logging
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -116,40 +116,51 @@ def fit(
         if checkpoint.exists():
             progress, best = load_checkpoint(checkpoint, network, learner.optimiser)
             logger.info("resuming at step %d of %d", progress.step, learner.steps)
-        clocks = time.monotonic() - progress.seconds, time.process_time() - progress.cpu_seconds
         saved_at = progress.seconds
-        hidden = None if accelerator.is_main_process else True
-        with tqdm(
-            total=learner.steps, initial=progress.step, unit="step", leave=False, disable=hidden
-        ) as bar:
-            while progress.step < learner.steps and not _out_of_patience(progress, settings):
-                epoch, done = divmod(progress.step, learner.steps_per_epoch)
-                for batch in batches(training, settings.batch_size, np.random.default_rng([seed, epoch]))[
-                    done:
-                ]:
-                    entropy = np.random.SeedSequence([seed, progress.step, accelerator.process_index])
-                    torch.manual_seed(int(entropy.generate_state(1)[0]))
-                    learner.step(batch, progress.step)
-                    progress.step += 1
-                    bar.update()
-                    if epoch_ends := progress.step % learner.steps_per_epoch == 0:
-                        progress.epochs.append(learner.validate(validation))
-                        if progress.best_epoch(settings.best_by) == epoch + 1:
-                            best = {name: t.to("cpu", copy=True) for name, t in network.state_dict().items()}
-                    progress.seconds = time.monotonic() - clocks[0]
-                    progress.cpu_seconds = time.process_time() - clocks[1]
-                    if (due := progress.seconds - saved_at >= CHECKPOINT_SECONDS) or epoch_ends:
-                        bar.clear()
-                        logger.info("%s", _status(progress, learner))
-                    if due or (epoch_ends and progress.seconds - saved_at >= CHECKPOINT_SECONDS / 10):
-                        saved_at = progress.seconds
-                        if accelerator.is_main_process:
-                            save_checkpoint(checkpoint, progress, network, learner.optimiser, best)
+        for epoch_ends in _steps(learner, training, validation, seed, progress):
+            if epoch_ends and progress.best_epoch(settings.best_by) == len(progress.epochs):
+                best = {name: tensor.to("cpu", copy=True) for name, tensor in network.state_dict().items()}
+            due = progress.seconds - saved_at >= CHECKPOINT_SECONDS / (10 if epoch_ends else 1)
+            if due or epoch_ends:
+                with tqdm.external_write_mode():
+                    logger.info("%s", _status(progress, learner))
+            if due:
+                saved_at = progress.seconds
+                if accelerator.is_main_process:
+                    save_checkpoint(checkpoint, progress, network, learner.optimiser, best)
         network.load_state_dict(best)
     accelerator.unwrap_model(learner.prepared, keep_fp32_wrapper=False)
     accelerator.free_memory()
     network.eval()
     return progress
+
+
+def _steps(
+    learner: Learner,
+    training: Sequence[Example],
+    validation: Sequence[Example],
+    seed: int,
+    progress: Progress,
+) -> Iterator[bool]:
+    """Take the steps that are left, keep `progress` current, and say after each whether it ended an epoch."""
+    wall, cpu = time.monotonic() - progress.seconds, time.process_time() - progress.cpu_seconds
+    rank = learner.accelerator.process_index
+    hidden = True if rank else None  # None shows the bar only on a terminal.
+    with tqdm(total=learner.steps, initial=progress.step, unit="step", leave=False, disable=hidden) as bar:
+        while progress.step < learner.steps and not _out_of_patience(progress, learner.settings):
+            epoch, done = divmod(progress.step, learner.steps_per_epoch)
+            order = batches(training, learner.settings.batch_size, np.random.default_rng([seed, epoch]))
+            for batch in order[done:]:
+                torch.manual_seed(
+                    int(np.random.SeedSequence([seed, progress.step, rank]).generate_state(1)[0])
+                )
+                learner.step(batch, progress.step)
+                progress.step += 1
+                bar.update()
+                if batch is order[-1]:
+                    progress.epochs.append(learner.validate(validation))
+                progress.seconds, progress.cpu_seconds = time.monotonic() - wall, time.process_time() - cpu
+                yield batch is order[-1]
 
 
 def _out_of_patience(progress: Progress, settings: FineTuning) -> bool:

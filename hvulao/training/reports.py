@@ -6,10 +6,11 @@ from pathlib import Path
 from statistics import fmean, pstdev
 from typing import Any
 
-from hvulao.evaluation.tables import Rows, markdown_table, text_table
-from hvulao.files.escaping import markdown
+from hvulao.evaluation.tables import markdown_table, text_table
+from hvulao.files.escaping import markdown, visible
 from hvulao.files.writing import write_text
-from hvulao.training.folders import SUMMARIES, as_json
+from hvulao.training.comparison_tables import QUOTED
+from hvulao.training.folders import as_json
 from hvulao.training.recipes import RECIPES
 from hvulao.training.selection import HELD_OUT
 from hvulao.training.settings import Settings
@@ -23,9 +24,9 @@ PUBLISHED = {
         4000: (0.73, 0.64, 0.68),
         6000: (0.69, 0.75, 0.72),
         8000: (0.70, 0.75, 0.73),
-        10000: (0.76, 0.74, 0.75),
+        10000: QUOTED["XLM-R base"],
     },
-    "mBERT": {10000: (0.33, 0.11, 0.16)},
+    "mBERT": {10000: QUOTED["mBERT"]},
 }
 _PAPERS_TEST = (1000, 15730)
 _MEASURES = {"precision": "P", "recall": "R", "f1": "F1"}
@@ -51,12 +52,21 @@ def summarise(runs: Sequence[tuple[Settings, Scores]]) -> dict[str, Any]:
     ]
     return {
         "recipe": settings.recipe,
+        "changes": _changes(settings),
         "split": scores["split"],
         "sentences": scores["sentences"],
         "papers_test_split": (scores["sentences"], scores["tokens"]) == _PAPERS_TEST,
         "rows": rows,
         "published": [] if "tagging" in scores else published,
         "rivals": scores.get("rivals", {}) if len(runs) == 1 else {},
+    }
+
+
+def _changes(settings: Settings) -> dict[str, Any]:
+    if not settings.fine_tuning or not (standard := RECIPES[settings.recipe].fine_tuning):
+        return {}
+    return {
+        key: value for key, value in asdict(settings.fine_tuning).items() if value != getattr(standard, key)
     }
 
 
@@ -67,8 +77,9 @@ def _figures(scores: Scores) -> dict[str, float]:
     return figures | {"strict_f1": scores["strict"]["word"]["f1"]}
 
 
-def as_text(summary: dict[str, Any], layout: Callable[[Rows], str] = text_table) -> str:
+def as_text(summary: dict[str, Any], in_markdown: bool = False) -> str:
     """The table of scores, and the notes that go with it."""
+    layout, escape = (markdown_table, markdown) if in_markdown else (text_table, visible)
     names = [name for name in _COLUMNS if name in summary["rows"][0]]
     table = [["System", "Sentences", "Seeds", *(_COLUMNS[name] for name in names)]]
     for row in summary["rows"]:
@@ -82,11 +93,13 @@ def as_text(summary: dict[str, Any], layout: Callable[[Rows], str] = text_table)
     for row in summary["published"]:
         cells = [f"{row[m]:.2f}" for m in _MEASURES]
         table.append([f"published {row['system']}", f"{row['train_size']:,}", "5", *cells, ""])
-    return "\n".join([layout(table), "", *_notes(summary)]) + "\n"
+    return "\n".join([layout(table), "", *_notes(summary, escape)]) + "\n"
 
 
-def _notes(summary: dict[str, Any]) -> list[str]:
+def _notes(summary: dict[str, Any], escape: Callable[[str], str]) -> list[str]:
     notes = [f"Scored on {summary['sentences']:,} {summary['split']} sentences."]
+    if changes := ", ".join(f"{key.replace('_', ' ')} {value}" for key, value in summary["changes"].items()):
+        notes.append(f"Changed from the recipe: {escape(changes)}.")
     if summary["split"] == HELD_OUT:
         notes.append(
             "They are the validation split, for there is no usable test split; give one with --test."
@@ -109,15 +122,14 @@ def _notes(summary: dict[str, Any]) -> list[str]:
 
 
 def write_summary(folder: Path, summary: dict[str, Any]) -> None:
-    data, table, *plots = (folder / name for name in SUMMARIES)
-    write_text(data, as_json(summary))
-    write_text(table, as_text(summary, markdown_table))
+    write_text(folder / "summary.json", as_json(summary))
+    write_text(folder / "summary.md", as_text(summary, in_markdown=True))
     if len(rows := summary["rows"]) == 1:
         return
     from hvulao.stats.plotting import figure
 
     measure, label = ("f1", "word_set F1") if "f1" in rows[0] else ("accuracy", "Accuracy")
-    with figure(plots) as axes:
+    with figure([folder / "learning_curve.png", folder / "learning_curve.svg"]) as axes:
         means, deviations = ([row[measure][key] for row in rows] for key in ("mean", "deviation"))
         sizes = [row["train_size"] for row in rows]
         axes.errorbar(sizes, means, deviations, marker="o", capsize=3, label=f"{summary['recipe']} recipe")
@@ -142,7 +154,7 @@ def model_card(settings: Settings, record: dict[str, Any], scores: Scores) -> st
         recipe=settings.recipe,
         summary=recipe.summary,
         command="tag" if recipe.tags else "segment",
-        scores=as_text(summarise([(settings, scores)]), markdown_table),
+        scores=as_text(summarise([(settings, scores)]), in_markdown=True),
         facts="\n".join(
             f"| {key.replace('_', ' ')} | {markdown(str(value))} |"
             for key, value in facts.items()

@@ -2,11 +2,15 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
+from hvulao.corpus.layers import layer_of
 from hvulao.corpus.loading import Corpus
 from hvulao.corpus.models import Sentence
+from hvulao.corpus.release import Release, release_of_layers
 from hvulao.corpus.splits import SEED, validation_split, without
 from hvulao.errors import DataError, InputError
 from hvulao.training.recipes import Recipe
@@ -14,8 +18,24 @@ from hvulao.training.settings import Data
 
 logger = logging.getLogger(__name__)
 
+GIVEN = "given"
+"""The split that `--test` adds."""
 HELD_OUT = "held-out"
 """What a run is scored on when there is no test split: its own validation sentences."""
+
+
+def with_test(release: Release, test: Path | None, recipe: Recipe) -> Release:
+    """`release` as a run sees it, with the file `test` as one more split."""
+    splits = dict(release.splits)
+    if release.root is None:
+        # Files named one by one are for training, whatever they are called.
+        [split] = splits.values()
+        splits = {"train": replace(split, name="train")}
+    if test:
+        layer: str = "tagged" if recipe.tags else layer_of(test)
+        [split] = release_of_layers(**{layer: test}).splits.values()
+        splits[GIVEN] = replace(split, name=GIVEN)
+    return Release(splits, None if test else release.root)
 
 
 class Pool:
@@ -23,12 +43,12 @@ class Pool:
 
     def __init__(self, corpus: Corpus, recipe: Recipe) -> None:
         self._recipe = recipe
-        self._test_name = next(
-            (name for name in ("test", "dev", "validation") if name in corpus.splits), None
-        )
-        name, *others = corpus.splits
-        self.train = self._usable(corpus, "train" if others or self._test_name else name)
-        self._test = self._usable(corpus, self._test_name) if self._test_name else []
+        tests = [name for name in (GIVEN, "test", "dev", "validation") if name in corpus.splits]
+        others = [name for name in corpus.splits if name not in tests]
+        self.train = self._usable(corpus, others[0] if len(others) == 1 else "train")
+        self._unseen = [sentence for name in tests for sentence in corpus.split(name)]
+        self._test = self._usable(corpus, tests[0]) if tests else []
+        self.test_name = tests[0] if self._test else HELD_OUT
         if not self.train:
             raise DataError(
                 "no training sentence has usable tags; add the tagged layer, name a file with --tagged, "
@@ -51,13 +71,14 @@ class Pool:
         order = np.random.default_rng(SEED).permutation(len(self.train))
         chosen = [self.train[i] for i in np.sort(order[:size])]
         if not self._recipe.paper_split:
-            chosen = without(chosen, self._test)
+            chosen = without(chosen, self._unseen)
+        if self._test and not self._recipe.fine_tuning and chosen:
+            # A linear model has no epoch to choose, so nothing need be held out.
+            return Data(chosen, [], self._test, self.test_name)
         training, validation = validation_split(chosen, disjoint=not self._recipe.paper_split)
         if not training or not validation:
             raise DataError(
                 f"{size:,} sentence(s) leave none to train on or none to validate on; "
                 "give more, different from each other and from the test sentences"
             )
-        if self._test and self._test_name:
-            return Data(training, validation, self._test, self._test_name)
-        return Data(training, validation, validation, HELD_OUT)
+        return Data(training, validation, self._test or validation, self.test_name)

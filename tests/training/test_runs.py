@@ -118,7 +118,10 @@ def test_a_run_records_how_it_was_made(runs):
     assert not (folder / "checkpoint.safetensors").exists()
 
 
-def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(cli, quick, runs, tmp_path, monkeypatch):
+@pytest.mark.parametrize("flags", [[], ["--overwrite"]])
+def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(
+    cli, quick, runs, tmp_path, monkeypatch, flags
+):
     step = loop.Learner.step
 
     def step_until_killed(self, batch, number):
@@ -132,7 +135,7 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(cli, quick, runs
         assert cli(*quick, "-o", tmp_path).status != 0
     refused = cli(*quick, "-o", tmp_path, "--seed", 1)
     assert refused.status == 2 and "an unfinished run with seed 42, not 1" in refused.err
-    resumed = cli(*quick, "-o", tmp_path)
+    resumed = cli(*quick, "-o", tmp_path, *flags)
     assert resumed.status == 0 and "resuming at step 9 of 24" in resumed.err
     assert weights(tmp_path) == weights(runs / "paper")
     assert read(tmp_path / "scores.json") == read(runs / "paper/scores.json")
@@ -157,6 +160,7 @@ def test_a_finished_run_is_replaced_only_on_request(cli, quick, release, runs, t
     for arguments in (quick, ["train", release, "--recipe", "pos"]):
         refused = cli(*arguments, "-o", folder)
         assert refused.status == 2 and "--overwrite" in refused.err
+    assert cli(*quick, "-o", folder, "--overwrite", "--base-model", tmp_path / "typo").status == 2
     assert weights(folder) == weights(runs / "paper")
     assert cli("train", release, "--recipe", "pos", "-o", folder, "--overwrite").status == 0
     assert load_tagger(folder).tag(["ຂ້ອຍ", "ໄປ"]) == ["PRS", "V"]
@@ -180,7 +184,7 @@ def test_folders_that_are_not_ours_to_write_are_refused(cli, release, tmp_path):
 
 def test_seeds_give_a_mean_and_a_deviation_and_reuse_a_finished_run(cli, quick, runs, tmp_path):
     folder = shutil.copytree(runs / "paper", tmp_path / "run")
-    result = cli(*quick, "-o", folder, "--seeds", "42,13", "--format", "json")
+    result = cli(*quick, "-o", folder, "--seeds", "13,42", "--format", "json")
     assert "seed 13" in result.err and "seed 42" not in result.err
     other = folder / "series/size-100-seed-13"
     assert weights(other) != weights(folder)
@@ -195,6 +199,9 @@ def test_a_learning_curve_has_five_sizes_and_a_plot(cli, release, tmp_path):
     result = cli("train", release, "--recipe", "linear", "--learning-curve", "-o", tmp_path)
     assert [row["train_size"] for row in read(tmp_path / "summary.json")["rows"]] == [20, 40, 60, 80, 100]
     assert "for another test split" in result.out
+    (tmp_path / "learning_curve.png").unlink()
+    again = cli("train", release, "--recipe", "linear", "--learning-curve", "-o", tmp_path)
+    assert again.out == result.out and "to train on" not in again.err
     assert (tmp_path / "learning_curve.png").read_bytes().startswith(b"\x89PNG")
     assert hvulao.load_segmenter(tmp_path).segment("ຂ້ອຍໄປໜອງ") == ["ຂ້ອຍ", "ໄປ", "ໜອງ"]
 
@@ -207,7 +214,9 @@ def test_single_files_with_their_own_tags(cli, tmp_path):
     (tmp_path / "dev.txt").write_text("ໄປ\tverb\n99\tnumber\n", encoding="utf-8")
     arguments = ["train", "--recipe", "pos", "--tagged", columns, "-o"]
     assert "Scored on 3 held-out sentences" in cli(*arguments, tmp_path / "a").out
-    assert "Scored on 1 test sentences" in cli(*arguments, tmp_path / "b", "--test", tmp_path / "dev.txt").out
+    assert (
+        "Scored on 1 given sentences" in cli(*arguments, tmp_path / "b", "--test", tmp_path / "dev.txt").out
+    )
     assert load_tagger(tmp_path / "b").tag(["ໄປ", "99"]) == ["verb", "number"]
     assert "--tagset" in cli(*arguments, tmp_path / "c", "--tagset", "N,V").err
 
@@ -231,10 +240,49 @@ def test_a_smaller_training_set_is_part_of_a_larger_one(release):
         pool.select(101)
 
 
-def test_a_model_that_cannot_be_had_gives_one_line_and_blocks_no_second_try(cli, quick, tmp_path):
+def test_a_model_that_cannot_be_had_gives_one_line_and_no_folder(cli, quick, tmp_path):
     result = cli(*quick, "-o", tmp_path / "run", "--base-model", tmp_path / "nowhere")
     assert result.status == 2 and "--base-model a folder" in result.err.splitlines()[-1]
-    assert cli(*quick, "-o", tmp_path / "run", "--epochs", 1).status == 0
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_users_files_in_the_way_are_set_aside(cli, quick, release, tmp_path):
+    assert cli("train", release, "--recipe", "pos", "-o", tmp_path).status == 0
+    (tmp_path / "linear").mkdir()
+    for name in ("linear/notes.txt", "summary.md"):
+        (tmp_path / name).write_text("mine")
+    result = cli(
+        *quick, "--recipe", "char", "--epochs", 1, "--precision", "fp32", "-o", tmp_path, "--overwrite"
+    )
+    assert "learning rate 0.01" in result.out and read(tmp_path / "run.json")["precision"] == "fp32"
+    assert [path.read_text() for path in [*tmp_path.glob("linear.kept-*/*"), tmp_path / "summary.md"]] == [
+        "mine"
+    ] * 2
+    assert len({(tmp_path / name).stat().st_mode for name in ("README.md", "head.safetensors")}) == 1
+
+
+def test_a_test_file_keeps_the_releases_test_split_out_of_training_too(cli, tmp_path):
+    for split, text in (("train", "ຂ້ອຍ ໄປ\nຂ້ອຍ ຮັກ\nພາສາ ລາວ\nບໍ່ ໄປ\n"), ("test", "ຂ້ອຍ ໄປ\n")):
+        (tmp_path / "release" / split).mkdir(parents=True)
+        (tmp_path / "release" / split / "segmented.txt").write_text(text, encoding="utf-8")
+    (tmp_path / "dev.txt").write_text("ບໍ່ ໄປ\n", encoding="utf-8")
+    cli(
+        "train",
+        tmp_path / "release",
+        "--recipe",
+        "linear",
+        "--test",
+        tmp_path / "dev.txt",
+        "-o",
+        tmp_path / "run",
+    )
+    assert read(tmp_path / "run/run.json")["sentences"] == {"training": 2, "validation": 0, "test": 1}
+
+
+def test_a_test_file_with_no_usable_tags_is_refused(cli, release, tmp_path):
+    (tmp_path / "odd.txt").write_text("ຂ້ອຍ\tZZ\nຮັກ\tYY\n", encoding="utf-8")
+    result = cli("train", release, "--recipe", "pos", "--test", tmp_path / "odd.txt", "-o", tmp_path / "run")
+    assert result.status == 1 and "odd.txt: no sentence can be scored" in result.err
 
 
 def test_a_full_gpu_gives_one_line(cli, quick, tmp_path, monkeypatch):
