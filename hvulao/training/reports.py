@@ -28,7 +28,8 @@ PUBLISHED = {
     },
     "mBERT": {10000: QUOTED["mBERT"]},
 }
-_PAPERS_TEST = (1000, 15730)
+# Sentences and tokens, as the segmented file has them; the paper counts 15,730.
+_PAPERS_TEST = (1000, 15726)
 _MEASURES = {"precision": "P", "recall": "R", "f1": "F1"}
 _COLUMNS = _MEASURES | {"strict_f1": "Strict F1", "accuracy": "Accuracy"}
 

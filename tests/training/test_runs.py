@@ -341,3 +341,20 @@ def test_two_processes_under_torchrun_make_one_run(quick, tmp_path):
     assert result.stdout.count("paper recipe") == 1
     assert read(tmp_path / "run.json")["processes"] == 2
     assert read(tmp_path / "scores.json")["paper"]["word_set"]["f1"] > 0.9
+
+
+def test_the_real_test_split_is_recognised_as_the_papers(cli, data, tmp_path):
+    result = cli(
+        "train",
+        data / "release",
+        "--recipe",
+        "linear",
+        "--train-size",
+        200,
+        "-o",
+        tmp_path,
+        "--format",
+        "json",
+    )
+    summary = json.loads(result.out)
+    assert summary["papers_test_split"] and [row["f1"] for row in summary["published"]] == [0.53]
