@@ -40,7 +40,7 @@ test_with() {
   uv venv --quiet --python "$1" env
   uv pip install --quiet --python env --resolution "$2" --editable "source[annotate]"
   uv pip freeze --quiet --python env --exclude-editable >chosen.txt
-  uv pip install --quiet --python env --constraint chosen.txt pytest hypothesis conllu mlcroissant playwright icu4py laonlp
+  uv pip install --quiet --python env --constraint chosen.txt pytest httpx hypothesis conllu mlcroissant playwright icu4py laonlp
   echo "The tests, on $(env/bin/python --version) with the $2 versions:"
   (cd source && ../env/bin/pytest --quiet --ignore-glob 'tests/training/test_[nr]*' --ignore tests/test_docs.py)
 }
