@@ -37,7 +37,7 @@ _COLUMNS = _MEASURES | {"strict_f1": "Strict F1", "accuracy": "Accuracy"}
 def summarise(runs: Sequence[tuple[Settings, Scores]]) -> dict[str, Any]:
     """A row for each size with the mean and deviation over its seeds, and the paper's nearest rows."""
     settings, scores = runs[0]
-    rows = []
+    rows: list[dict[str, Any]] = []
     for size in sorted({s.train_size for s, _ in runs}):
         by_seed = {s.seed: _figures(each) for s, each in runs if s.train_size == size}
         columns = {name: [figures[name] for figures in by_seed.values()] for name in _figures(scores)}

@@ -162,7 +162,7 @@ def _run(
         "numba",
         *(["torch", "transformers", "accelerate", "tokenizers"] if accelerator else []),
     ]
-    record = {
+    record: dict[str, Any] = {
         "settings": asdict(settings),
         "sentences": {part: len(getattr(data, part)) for part in ("training", "validation", "test")},
         "versions": {"hvulao": VERSION, "python": platform.python_version()}
