@@ -16,7 +16,7 @@ def reference():
         "",
         "Names are stable. `--select` and `--ignore` take them, and only errors change the exit status.",
     ]
-    for title, rules in (("[`validate`](validating.md)", RULES), ("[`audit`](auditing.md)", AUDIT_RULES)):
+    for title, rules in (("`validate`", RULES), ("`audit`", AUDIT_RULES)):
         lines += [
             "",
             f"## {title}",
