@@ -1,5 +1,6 @@
 """The `hvulao` command: finds the subcommand, and turns the library's errors into messages."""
 
+import atexit
 import gc
 import io
 import logging
@@ -81,6 +82,8 @@ def run(arguments: list[str] | None = None, only: str | None = None) -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Commands make millions of objects and few cycles; by default, collecting takes a tenth of the time.
     gc.set_threshold(100_000, 20, 100)
+    # The last collection, on exit, would free only what the system is about to.
+    atexit.register(gc.freeze)
     logger = logging.getLogger("hvulao")
     logger.handlers, logger.propagate = [_Notes()], False
     logger.setLevel(logging.INFO)

@@ -35,7 +35,9 @@ def align_split(files: SplitFiles) -> AlignedSplit:
     if lead.name == "segmented" and others and others[-1].name == "raw":
         _refuse_swapped(others[-1], lead)
     keys = [entry.key for entry in lead.entries]
-    links = {other.name: align(keys, [entry.key for entry in other.entries]) for other in others}
+    # Most entries are spelt as one of the lead's, whose key is then theirs too.
+    known = {entry.spelling: entry.key for entry in lead.entries}
+    links = {o.name: align(keys, [known.get(e.spelling) or e.key for e in o.entries]) for o in others}
     return AlignedSplit(files, layers, lead, links)
 
 

@@ -41,12 +41,17 @@ class Entry:
     """Where its tokens start in a JSON file."""
     spelling: str = field(init=False)
     """`clean` without spaces: two entries that share it are duplicates."""
-    key: str = field(init=False)
-    """What alignment compares."""
+    _key: str | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         self.spelling = self.clean.replace(" ", "")
-        self.key = content_key(self.spelling)
+
+    @property
+    def key(self) -> str:
+        """What alignment compares."""
+        if self._key is None:
+            self._key = content_key(self.spelling)
+        return self._key
 
     @classmethod
     def of_line(cls, number: int, text: str, layer: LayerName) -> "Entry":

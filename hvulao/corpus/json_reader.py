@@ -29,7 +29,8 @@ _TOKEN = '{"word": text, "label": text}'
 def read_json_layer(layer: Layer, content: str) -> None:
     """Fill `layer` from a list of sentences, or from JSON Lines."""
     reader = _Reader(layer, content)
-    layer.word_lines = reader.word_lines
+    # A reader that held this layer would make a cycle, which keeps the text alive until a collection.
+    layer.word_lines = _Reader(Layer(layer.name, layer.source), content).word_lines
     named_json = layer.source.name.lower().endswith(".json")
     if _ONE_ENTRY_A_LINE.match(content) or not (named_json or re.match(r"\s*+\[\s*+\[", content)):
         if named_json:
