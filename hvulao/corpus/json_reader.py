@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from functools import partial
 from operator import itemgetter
 from typing import Any
 
@@ -29,13 +30,12 @@ _TOKEN = '{"word": text, "label": text}'
 def read_json_layer(layer: Layer, content: str) -> None:
     """Fill `layer` from a list of sentences, or from JSON Lines."""
     reader = _Reader(layer, content)
-    # A reader that held this layer would make a cycle, which keeps the text alive until a collection.
-    layer.word_lines = _Reader(Layer(layer.name, layer.source), content).word_lines
+    layer.word_lines = partial(_word_lines, content)
     named_json = layer.source.name.lower().endswith(".json")
     if _ONE_ENTRY_A_LINE.match(content) or not (named_json or re.match(r"\s*+\[\s*+\[", content)):
         if named_json:
             layer.flaws.append(Flaw("json-lines", 1, None, "found JSON Lines, expected one list"))
-        reader.read_entries(reader.skip_blank(0), _BEFORE_LINE, _END_OF_LINES)
+        reader.read_entries(_skip_blank(content, 0), _BEFORE_LINE, _END_OF_LINES)
     else:
         reader.read_list()
     if len(layer.entries) == reader.wholly_misshapen > 0:
@@ -71,15 +71,26 @@ def _is_token(item: Any) -> bool:
     )
 
 
+def _skip_blank(content: str, offset: int, blank: re.Pattern[str] = _BLANK) -> int:
+    return blank.match(content, offset).end()  # type: ignore[union-attr]
+
+
+def _word_lines(content: str, entry: Entry) -> list[int]:
+    lines, line, counted, end = [], entry.line, entry.offset, entry.offset
+    for _ in entry.words:
+        start = _skip_blank(content, end)
+        line += content.count("\n", counted, start)
+        lines.append(line)
+        counted, end = start, _skip_blank(content, _decode(content, start)[1]) + 1
+    return lines
+
+
 class _Reader:
     def __init__(self, layer: Layer, content: str) -> None:
         self.layer, self.content = layer, content
         self.counted, self.line = 0, 1
         self.window, self.window_start, self.window_end = "", 0, 0
         self.wholly_misshapen = 0
-
-    def skip_blank(self, offset: int, blank: re.Pattern[str] = _BLANK) -> int:
-        return blank.match(self.content, offset).end()  # type: ignore[union-attr]
 
     def line_at(self, offset: int) -> int:
         if offset >= self.counted:
@@ -89,20 +100,11 @@ class _Reader:
         self.counted = offset
         return self.line
 
-    def word_lines(self, entry: Entry) -> list[int]:
-        lines, line, counted, end = [], entry.line, entry.offset, entry.offset
-        for _ in entry.words:
-            start = self.skip_blank(end)
-            line += self.content.count("\n", counted, start)
-            lines.append(line)
-            counted, end = start, self.skip_blank(_decode(self.content, start)[1]) + 1
-        return lines
-
     def next_opening(self, offset: int) -> int:
         """Where the brackets that open the next list of tokens begin, unless it is some key's value."""
         content = self.content
         while (start := content.find("[", offset)) >= 0:
-            offset = self.skip_blank(start, _BRACKETS)
+            offset = _skip_blank(self.content, start, _BRACKETS)
             if _FIRST_KEY.match(content, offset) and content[max(start - 40, 0) : start].rstrip()[-1:] != ":":
                 return start
         return len(content)
@@ -111,7 +113,7 @@ class _Reader:
         """Where to read on after a syntax error."""
         if (start := self.next_opening(offset)) == len(self.content):
             return start
-        return self.content.rindex("[", start, self.skip_blank(start, _BRACKETS))
+        return self.content.rindex("[", start, _skip_blank(self.content, start, _BRACKETS))
 
     def decode(self, offset: int) -> tuple[Any, int]:
         """Decode no further than the next entry.
@@ -119,7 +121,10 @@ class _Reader:
         A lost bracket then swallows nothing, and an error is cheap, though json counts the lines before it.
         """
         if offset >= self.window_end:
-            self.window_start, self.window_end = offset, self.next_opening(self.skip_blank(offset, _BRACKETS))
+            self.window_start, self.window_end = (
+                offset,
+                self.next_opening(_skip_blank(self.content, offset, _BRACKETS)),
+            )
             self.window = self.content[offset : self.window_end]
         try:
             value, end = _decode(self.window, offset - self.window_start)
@@ -128,11 +133,11 @@ class _Reader:
         return value, self.window_start + end
 
     def read_list(self) -> None:
-        start = self.skip_blank(0)
+        start = _skip_blank(self.content, 0)
         if not self.content.startswith("[", start):
             self.read_other_value(start)
         elif not _END_OF_LIST.match(self.content, start + 1):
-            self.read_entries(self.skip_blank(start + 1), _BEFORE_ENTRY, _END_OF_LIST)
+            self.read_entries(_skip_blank(self.content, start + 1), _BEFORE_ENTRY, _END_OF_LIST)
 
     def read_other_value(self, start: int) -> None:
         try:
@@ -162,7 +167,7 @@ class _Reader:
                 if ending.match(content, end):
                     return
                 expected = "expected another entry, or the end of the list and of the file"
-                self.syntax_error(self.skip_blank(end), expected, len(self.layer.entries))
+                self.syntax_error(_skip_blank(self.content, end), expected, len(self.layer.entries))
                 offset = self.next_entry(end)
             if offset == len(content):
                 return
@@ -170,7 +175,7 @@ class _Reader:
     def syntax_error(self, offset: int, expectation: str, sentence: int | None) -> None:
         seen = " ".join(self.content[offset : offset + 30].split())
         message = f"found `{seen}`: {expectation}"
-        if self.skip_blank(offset + self.content.startswith(",", offset)) == len(self.content):
+        if _skip_blank(self.content, offset + self.content.startswith(",", offset)) == len(self.content):
             message, offset = "the file ends too early; it was cut short", len(self.content.rstrip())
             self.layer.cut_short = True
         self.layer.flaws.append(Flaw("json-syntax", self.line_at(offset), sentence, message, seen))
@@ -232,7 +237,7 @@ class _Reader:
         entry = Entry.of_words(number, line, [w or "" for w in words], [_string(i, "label") for i in items])
         entry.source, entry.odd_value, entry.offset = source, value, start + (not loose)
         entry.damaged = None in words or items is not value
-        placed = zip(self.word_lines(entry), items, strict=True)
+        placed = zip(_word_lines(self.content, entry), items, strict=True)
         faults = [(at, item, _TOKEN) for at, item in placed if not _is_token(item)]
         if len(faults) == len(items) and value != []:
             self.wholly_misshapen += 1

@@ -1,5 +1,7 @@
 """Keeping users' text as text in terminals, spreadsheets, Markdown and LaTeX."""
 
+import csv
+import io
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -55,9 +57,6 @@ def spreadsheet_cell(value: object) -> object:
 
 def delimited(rows: Iterable[Iterable[object]], delimiter: str = "\t") -> str:
     """TSV or CSV with one line for each row, safe to open in a spreadsheet."""
-    import csv
-    import io
-
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=delimiter, lineterminator="\n").writerows(
         [spreadsheet_cell(visible(cell) if isinstance(cell, str) else cell) for cell in row] for row in rows

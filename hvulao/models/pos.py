@@ -20,7 +20,6 @@ from hvulao.models.pos_features import Features, Lexicon
 KIND = "pos-tagger"
 WEIGHTS = "tagger.safetensors"
 LEXICON = "lexicon.json"
-FILES = (WEIGHTS, LEXICON)
 
 Matrix = NDArray[np.float32]
 
