@@ -29,6 +29,6 @@ class TagPlaces:
         theirs, before = self._starts[sentence_id]
         if theirs not in self._lines:
             entries = [self._layer.entries[j] for j in theirs]
-            self._lines[theirs] = [(line, e.number) for e in entries for line in self._layer.word_lines(e)]
+            self._lines[theirs] = [(e.line_of(n), e.number) for e in entries for n in range(len(e.words))]
         words = self._lines[theirs]
         return Place(self._file, *words[min(before + token, len(words) - 1)])

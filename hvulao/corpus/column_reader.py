@@ -33,8 +33,6 @@ def must_be_columns(content: str) -> bool:
 
 
 def read_column_layer(layer: Layer, lines: list[str], *, conllu: bool) -> None:
-    word_lines: list[list[int]] = []
-    layer.word_lines = lambda entry: word_lines[entry.number - 1]
     for blank, block in groupby(enumerate(lines, 1), key=lambda row: not row[1].strip()):
         if blank:
             continue
@@ -42,8 +40,8 @@ def read_column_layer(layer: Layer, lines: list[str], *, conllu: bool) -> None:
         rows = list(_rows(layer, number, block, conllu))
         if rows:
             places, words, tags = map(list, zip(*rows, strict=True))
-            word_lines.append(places)
             entry = Entry.of_words(number, places[0], words, tags)
+            entry.lines_down = [place - entry.line for place in places]
             entry.damaged = entry.misshapen = bool(layer.flaws) and layer.flaws[-1].sentence == number
             layer.entries.append(entry)
 

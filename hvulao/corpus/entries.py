@@ -1,6 +1,6 @@
 """A layer as published: its entries with their positions, and what could not be read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -37,8 +37,8 @@ class Entry:
     """The reader has a flaw for each word or tag that is absent."""
     damaged: bool = False
     """Part of it could not be read, so it is no evidence against another layer."""
-    offset: int = 0
-    """Where its tokens start in a JSON file."""
+    lines_down: Sequence[int] = ()
+    """How far below `line` each of `words` stands, if that is known."""
     spelling: str = field(init=False)
     """`clean` without spaces: two entries that share it are duplicates."""
     _key: str | None = field(default=None, init=False)
@@ -78,6 +78,10 @@ class Entry:
         """Normalised, without the empty ones."""
         return self.clean.split()
 
+    def line_of(self, word: int) -> int:
+        """The line of one of `words`, counted from 0."""
+        return self.line + (self.lines_down[word] if self.lines_down else 0)
+
     @property
     def value(self) -> Any:
         """A tagged entry as JSON holds it."""
@@ -106,8 +110,6 @@ class Layer:
     """The file stops inside its JSON, which explains any sentences that are missing after it."""
     undecoded: Flaw | None = None
     """The first of the flaws that are bytes which did not decode."""
-    word_lines: Callable[[Entry], Sequence[int]] = lambda entry: [entry.line] * len(entry.words)
-    """The line of each of an entry's words."""
 
     @property
     def unit(self) -> str:

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from hvulao.files.escaping import character_name
@@ -47,7 +49,16 @@ def word_breaches(word: str) -> Iterator[Breach]:
     yield from text_breaches(word)
 
 
-def tag_breaches(tag: str, tagset: Container[str] | None) -> Iterator[Breach]:
+@lru_cache(maxsize=2**10)
+def _is_word(tag: str | None) -> bool:
+    return tag is not None and not any(word_breaches(tag))
+
+
+def unusable_tags(tags: Iterable[str | None], tagset: Collection[str] | None) -> set[str | None]:
     """A tag comes from the tagset. Without a tagset, any word will do."""
-    if any(word_breaches(tag)) if tagset is None else tag not in tagset:
+    return set(filterfalse(_is_word, tags)) if tagset is None else set(tags).difference(tagset)
+
+
+def tag_breaches(tag: str, tagset: Collection[str] | None) -> Iterator[Breach]:
+    if unusable_tags([tag], tagset):
         yield Breach("unknown-tag", f'found the tag "{tag}", expected one from the tagset')

@@ -3,7 +3,8 @@
 import json
 import re
 import sys
-from functools import partial
+from functools import lru_cache
+from itertools import accumulate
 from operator import itemgetter
 from typing import Any
 
@@ -25,12 +26,13 @@ _ONE_ENTRY_A_LINE = re.compile(r"\s*+\[ *+\{[^\n]*\] *+\n\s*+\[")
 _WORD = re.compile(r'"word"\s*+:\s*+"([^"\n]*+)"')
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TOKEN = '{"word": text, "label": text}'
+# An entry's outline is its braces, colons and line ends.
+_NOT_OUTLINE = bytes(set(range(128)) - set(b"{:\n"))
 
 
 def read_json_layer(layer: Layer, content: str) -> None:
     """Fill `layer` from a list of sentences, or from JSON Lines."""
     reader = _Reader(layer, content)
-    layer.word_lines = partial(_word_lines, content)
     named_json = layer.source.name.lower().endswith(".json")
     if _ONE_ENTRY_A_LINE.match(content) or not (named_json or re.match(r"\s*+\[\s*+\[", content)):
         if named_json:
@@ -75,14 +77,21 @@ def _skip_blank(content: str, offset: int, blank: re.Pattern[str] = _BLANK) -> i
     return blank.match(content, offset).end()  # type: ignore[union-attr]
 
 
-def _word_lines(content: str, entry: Entry) -> list[int]:
-    lines, line, counted, end = [], entry.line, entry.offset, entry.offset
-    for _ in entry.words:
-        start = _skip_blank(content, end)
-        line += content.count("\n", counted, start)
+def _lines_to_items(source: str, items: int) -> list[int]:
+    """How far below its opening bracket each item of a JSON list starts."""
+    lines, line, counted, end = [], 0, 0, 1
+    for _ in range(items):
+        start = _skip_blank(source, end)
+        line += source.count("\n", counted, start)
         lines.append(line)
-        counted, end = start, _skip_blank(content, _decode(content, start)[1]) + 1
+        counted, end = start, _skip_blank(source, _decode(source, start)[1]) + 1
     return lines
+
+
+@lru_cache(maxsize=2**10)
+def _lines_to_braces(outline: bytes) -> tuple[int, ...]:
+    """The same for a list of flat objects. Entries of one length are laid out alike, and share the result."""
+    return tuple(accumulate(map(len, outline.replace(b":", b"").split(b"{")[:-1])))
 
 
 class _Reader:
@@ -203,6 +212,9 @@ class _Reader:
         """Add the entry at `start`, and return where it ends."""
         number, line = len(self.layer.entries) + 1, self.line_at(start)
         value, end = self.decode(start)
+        source = self.content[start:end]
+        outline = source.encode("ascii", "ignore").translate(None, _NOT_OUTLINE)
+        self.counted, self.line = end, line + outline.count(b"\n")
         try:
             words, tags = list(map(_WORD_OF, value)), list(map(sys.intern, map(_LABEL_OF, value)))
             entry = Entry.of_words(number, line, words, tags)
@@ -210,12 +222,14 @@ class _Reader:
             # Encoding fails on half a surrogate pair, which a JSON escape can spell.
             strings.encode()
             # Any further colon belongs to a further key, or to one that is repeated.
-            colons = self.content.count(":", start, end) - strings.count(":")
+            colons = outline.count(b":") - strings.count(":")
             plain = isinstance(value, list) and colons == 2 * len(value) == sum(map(len, value))
         except (KeyError, TypeError, UnicodeEncodeError):
             plain = False
         if plain:
-            entry.offset = start + 1
+            entry.lines_down = (
+                _lines_to_items(source, len(value)) if "{" in strings else _lines_to_braces(outline)
+            )
         else:
             loose = isinstance(value, dict) and "word" in value
             while loose and (between := _BEFORE_TOKEN.match(self.content, end)):
@@ -235,10 +249,9 @@ class _Reader:
         items = value if type(value) is list else []
         words = [_string(item, "word") for item in items]
         entry = Entry.of_words(number, line, [w or "" for w in words], [_string(i, "label") for i in items])
-        entry.source, entry.odd_value, entry.offset = source, value, start + (not loose)
+        entry.source, entry.odd_value, entry.lines_down = source, value, _lines_to_items(source, len(items))
         entry.damaged = None in words or items is not value
-        placed = zip(_word_lines(self.content, entry), items, strict=True)
-        faults = [(at, item, _TOKEN) for at, item in placed if not _is_token(item)]
+        faults = [(entry.line_of(n), item, _TOKEN) for n, item in enumerate(items) if not _is_token(item)]
         if len(faults) == len(items) and value != []:
             self.wholly_misshapen += 1
             faults = faults[:1] or [(line, value, "a list of tokens")]

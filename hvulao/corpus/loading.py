@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from hvulao.corpus.aligned import AlignedSplit, align_split
 from hvulao.corpus.edits import RELATED, similarity
-from hvulao.corpus.entries import Layer
-from hvulao.corpus.invariants import tag_breaches
+from hvulao.corpus.invariants import unusable_tags
 from hvulao.corpus.layers import require_decoded, unreadable_part
 from hvulao.corpus.models import Sentence
 from hvulao.corpus.refitting import REPAIRS, Fitted, refit
@@ -76,9 +75,10 @@ def build_sentence(
 
 def matching_raw(sentence: Fitted) -> str | None:
     """The sentence's raw text, unless it only stands in the sentence's place and says something else."""
-    if sentence.raw is None or similarity(content_key(sentence.raw), sentence.entry.key) < RELATED:
-        return None
-    return sentence.raw
+    raw, entry = sentence.raw, sentence.entry
+    if raw is None or raw.replace(" ", "") == entry.spelling:
+        return raw
+    return raw if similarity(content_key(raw), entry.key) >= RELATED else None
 
 
 def require_readable(split: AlignedSplit) -> None:
@@ -127,19 +127,16 @@ def load_corpus(release: Release, tagset: Tagset | None = TAGS) -> Corpus:
 
 
 def _sentences(split: AlignedSplit, tagset: Tagset | None, splits_with: Counter[str]) -> list[Sentence]:
-    tagged: Layer | None = split.layers.get("tagged")
-    published = {tag for entry in tagged.entries for tag in entry.tags or ()} if tagged else set()
-    known = {tag for tag in published if tag is not None and not any(tag_breaches(tag, tagset))}
     sentences, seen = [], set()
     for fitted in refit(split):
         entry = fitted.entry
         if not (tokens := entry.tokens):
             continue
         raw = matching_raw(fitted)
-        tags = fitted.tags if fitted.tags_fit(tokens) and known.issuperset(fitted.tags) else None
+        tags = fitted.tags if fitted.tags_fit and not unusable_tags(fitted.tags, tagset) else None
         if raw is None and "raw" in split.layers:
             fitted.repairs.append("raw-absent")
-        if tags is None and tagged:
+        if tags is None and "tagged" in split.layers:
             fitted.repairs.append("tags-absent")
         repairs = [name for name in REPAIRS if name in fitted.repairs] if fitted.repairs else ()
         flags = ["duplicate"] * (entry.spelling in seen) + ["in-both-splits"] * (splits_with[entry.key] > 1)

@@ -10,8 +10,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictStr, ValidationInfo, model_validator
 
-from hvulao.corpus.invariants import Breach, tag_breaches, text_breaches, word_breaches
-from hvulao.corpus.tagset import TAGS, Tagset
+from hvulao.corpus.invariants import Breach, tag_breaches, text_breaches, unusable_tags, word_breaches
+from hvulao.corpus.tagset import TAGS
 from hvulao.lao.normalisation import unspaced
 
 
@@ -33,21 +33,26 @@ def _check_word(word: str) -> str:
     return word
 
 
-def _check_tag(tag: str, info: ValidationInfo) -> str:
+def _check_tags(tags: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
     tagset = (info.context or {}).get("tagset", TAGS)
-    return _check_tag_in(tag, None if tagset is None else tuple(tagset))
+    if unusable_tags(tags, tagset):
+        _enforce(breach for tag in tags for breach in tag_breaches(tag, tagset))
+    return tags
 
 
-@lru_cache(maxsize=2**10)
-def _check_tag_in(tag: str, tagset: Tagset | None) -> str:
-    _enforce(tag_breaches(tag, tagset))
-    return tag
+@lru_cache(maxsize=2**16)
+def _shared(span: tuple[int, int]) -> tuple[int, int]:
+    """One object for all equal spans, which would otherwise take more memory than the text."""
+    return span
 
 
 # `x-invariant` tells the schema generator which checks to spell out in JSON Schema's terms.
 Text = Annotated[StrictStr, AfterValidator(_check_text), Field(json_schema_extra={"x-invariant": "Text"})]
 Word = Annotated[StrictStr, AfterValidator(_check_word), Field(json_schema_extra={"x-invariant": "Word"})]
-Tag = Annotated[StrictStr, AfterValidator(_check_tag), Field(json_schema_extra={"x-invariant": "Tag"})]
+_TagName = Annotated[StrictStr, Field(json_schema_extra={"x-invariant": "Tag"})]
+Tag = Annotated[_TagName, AfterValidator(lambda tag, info: _check_tags((tag,), info)[0])]
+Tags = Annotated[tuple[_TagName, ...], AfterValidator(_check_tags)]
+Span = Annotated[tuple[int, int], AfterValidator(_shared)]
 
 
 class Token(BaseModel):
@@ -71,8 +76,8 @@ class Sentence(BaseModel):
     raw: Text | None
     tokens: Annotated[tuple[Word, ...], Field(min_length=1)]
     text: Text
-    spans: tuple[tuple[int, int], ...]
-    pos_tags: tuple[Tag, ...] | None = None
+    spans: tuple[Span, ...]
+    pos_tags: Tags | None = None
     repairs: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
 

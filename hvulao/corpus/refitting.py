@@ -33,8 +33,8 @@ class Fitted:
 
     entry: Entry
     raw: str | None = None
-    words: list[str] | None = None
-    """The tagged layer's words, which may differ from the lead's."""
+    words: str = ""
+    """The tagged layer's words, joined by spaces. They may differ from the lead's."""
     tags: Sequence[str | None] = ()
     items: list[Any] | None = None
     """The JSON items behind `words`, where they hold more than a word and a label."""
@@ -42,10 +42,12 @@ class Fitted:
     """The JSON of its own entry, where that has tokens which only a person can make sense of."""
     repairs: list[str] = field(default_factory=list)
 
-    def tags_fit(self, tokens: list[str]) -> bool:
-        """Whether the tagged words are these tokens, however ຳ, ໜ, ໝ and `_` are spelt."""
-        words = self.words or []
-        return words == tokens or list(map(content_key, words)) == list(map(content_key, tokens))
+    @property
+    def tags_fit(self) -> bool:
+        """Whether the tagged words are the lead's tokens, however ຳ, ໜ, ໝ and `_` are spelt."""
+        if self.words == self.entry.clean:
+            return True
+        return list(map(content_key, self.words.split())) == list(map(content_key, self.entry.tokens))
 
 
 def refit(split: AlignedSplit) -> list[Fitted]:
@@ -103,6 +105,10 @@ def _fit_raw(sentences: list[Fitted], sources: list[Entry]) -> None:
 
 
 def _fit_tags(sentences: list[Fitted], sources: list[Entry]) -> None:
+    if len(sentences) == len(sources) == 1 and sources[0].odd_words is None and sources[0].source is None:
+        # As for nearly every sentence, nothing has to be cut, and so nothing is copied.
+        sentences[0].words, sentences[0].tags = sources[0].clean, sources[0].tags or ()
+        return
     words = [word for source in sources for word in source.tokens]
     tags: list[str | None] = []
     for source in sources:
@@ -117,7 +123,7 @@ def _fit_tags(sentences: list[Fitted], sources: list[Entry]) -> None:
         starts = [0, *accumulate(map(len, words))]
         cuts = [bisect_left(starts, cut) for cut in _cuts(sentences, "".join(words))]
     for sentence, (start, end) in zip(sentences, pairwise(cuts), strict=True):
-        sentence.words, sentence.tags = words[start:end] or None, tags[start:end]
+        sentence.words, sentence.tags = " ".join(words[start:end]), tags[start:end]
         sentence.items = items and items[start:end]
 
 

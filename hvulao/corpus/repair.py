@@ -75,13 +75,14 @@ def _mend(sentence: Fitted, layer: Layer, lead: Layer, raw_from_tokens: bool) ->
         return _Mended(text, [], "raw-from-tokens" * (text != (sentence.raw or "")))
     if sentence.as_it_stands:
         return _Mended("", sentence.as_it_stands)
-    if sentence.words is None:
+    if not sentence.words:
         return _Mended(sentence.entry.clean, [(token, None) for token in tokens], "added-without-tags")
-    words = tokens if sentence.tags_fit(tokens) else sentence.words
+    words = tokens if sentence.tags_fit else sentence.words.split()
     items: list[Any] = list(zip(words, sentence.tags, strict=True))
     if sentence.items:
         items = [item | {"word": word} for word, item in zip(words, sentence.items, strict=True)]
-    return _Mended(" ".join(words), items, "respelt" * (words != sentence.words))
+    text = " ".join(words)
+    return _Mended(text, items, "respelt" * (text != sentence.words))
 
 
 def _file_changes(layer: Layer) -> Iterator[Change]:

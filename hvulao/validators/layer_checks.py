@@ -60,14 +60,12 @@ def _check_words(recorder: Recorder, layer: Layer, entry: Entry, known: set[str]
     if untagged and not misshapen:
         recorder.on("unknown-tag", layer, entry, "found no tags, expected one for each word")
     context = str(len(entry.text)) + entry.text[:1000]
-    for number, (word, tag, line) in enumerate(
-        zip(entry.words, tags, layer.word_lines(entry), strict=True), 1
-    ):
+    for index, (word, tag) in enumerate(zip(entry.words, tags, strict=True)):
         breaches = list(word_breaches(word)) if word or not misshapen else []
         if tag is not None:
             breaches += tag_breaches(tag, known)
         elif not untagged and not misshapen:
             breaches.append(Breach("unknown-tag", "found no tag, expected one from the tagset"))
         for rule, message, _ in breaches:
-            message = f'word {number}, "{shortened(word)}": {message}'
-            recorder.at(rule, layer, line, entry.number, message, f"{context}\0{word}\0{tag}")
+            message = f'word {index + 1}, "{shortened(word)}": {message}'
+            recorder.at(rule, layer, entry.line_of(index), entry.number, message, f"{context}\0{word}\0{tag}")

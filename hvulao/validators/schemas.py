@@ -87,7 +87,6 @@ class OwnSchema:
             errors = list(self.validator.iter_errors([entry.value for entry in layer.entries]))
         except (Unresolvable, RecursionError) as cause:
             raise InputError(f"{self.path}: a $ref leads nowhere ({cause}); define it in this file") from None
-        lines: dict[int, list[int]] = {}
         for error in errors:
             message = (
                 error.message if len(error.message) < 200 else f"{error.message[:80]}…{error.message[-80:]}"
@@ -97,12 +96,10 @@ class OwnSchema:
                 recorder.at("schema", layer, 1, None, message, str(error.validator))
                 continue
             entry, *inner = error.absolute_path
-            at = layer.entries[int(entry)]
-            line = at.line
-            if inner and isinstance(inner[0], int):
-                if at.number not in lines:
-                    lines[at.number] = list(layer.word_lines(at))
-                line = lines[at.number][inner[0]]
+            if not (at := layer.entries[int(entry)]).parsed:
+                # Its value is only what could be saved, and its syntax error has a finding.
+                continue
+            line = at.line_of(inner[0]) if inner and isinstance(inner[0], int) else at.line
             recorder.at(
                 "schema", layer, line, at.number, message, f"{at.text[:1000]}\0{inner}\0{error.validator}"
             )

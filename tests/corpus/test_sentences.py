@@ -109,6 +109,13 @@ def test_broken_json_costs_only_tags_unless_it_is_the_only_layer(tmp_path, caplo
         load_corpus(release_of_layers(tagged=path))
 
 
+def test_rows_share_their_equal_words_and_spans(tmp_path):
+    root = write_split(tmp_path / "test", split_of("ຝົນ/N ຕົກ/V", "ຝົນ/N ແຮງ/ADJ"))
+    first, second = load_corpus(open_release(root)).split("test")
+    assert first.tokens[0] is second.tokens[0]
+    assert first.spans[1] is second.spans[1]
+
+
 def test_raw_lines_alone_give_no_rows(tmp_path):
     with pytest.raises(DataError, match="raw lines give no rows"):
         load_corpus(open_release(write_split(tmp_path / "test", Split(["ຝົນຕົກ"], [], []), ["raw"])))

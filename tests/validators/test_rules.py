@@ -172,6 +172,15 @@ def test_the_real_release_has_its_known_faults(data):
     assert (report.counts["duplicate"], report.counts["in-both-splits"]) == (224, 4)
 
 
+def test_a_words_finding_has_its_line_however_the_json_is_laid_out(tmp_path):
+    root = write_split(tmp_path / "test", split_of("ຝົນ/N ຕົກ/V", "{/PUNCT ໄປ/V"))
+    (root / "test/tagged.json").write_text(
+        '[[{"word": "ຝົນ", "label": "X"},\n\n{"word": "ຕົກ",\n"label": "X"}],\n'
+        '[{"word": "{", "label": "PUNCT"},\n{"word": "ໄປ", "label": "X"}]]'
+    )
+    assert [line for _, _, line in findings(root)] == [1, 3, 6]
+
+
 def tags_of(root):
     return [row.pos_tags for row in load_corpus(open_release(root)).split("test")]
 

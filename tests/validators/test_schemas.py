@@ -75,6 +75,13 @@ def test_a_maintainers_schema(cli, tmp_path):
     assert "tagged.json:21: error[schema] entry 2: $[1][2].word: 'ວຽງຈັນ' is too long" in out
 
 
+def test_a_maintainers_schema_on_json_with_a_syntax_error(tmp_path):
+    path = write_split(tmp_path / "test", split_of("ຝົນ/N ຕົກ/V", "ຂ້ອຍ/PRS ຮັກ/V")) / "test/tagged.json"
+    path.write_text(path.read_text().replace('"label"', "label", 1))
+    report = hvulao.validate(tmp_path, schema=VALIDATORS / "tagged.schema.json")
+    assert [(f.rule, f.line) for f in report.findings] == [("json-syntax", 5)]
+
+
 @pytest.mark.parametrize(
     ("schema", "cause"),
     [({"type": 7}, "not a JSON Schema"), ({"$ref": "http://127.0.0.1:9/s"}, "leads nowhere")],
