@@ -1,7 +1,6 @@
 """Reading tagged files with one word on each line: CoNLL-U, or a word and its tag."""
 
 import re
-import sys
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -55,10 +54,10 @@ def _rows(
         if conllu and len(cells := line.split("\t")) == _CONLLU_COLUMNS:
             # Ranges such as 1-2 and empty nodes such as 1.1 are not words.
             if cells[0].isdigit():
-                yield number, cells[1], next((sys.intern(t) for t in (cells[4], cells[3]) if t != "_"), None)
+                yield number, cells[1], next((t for t in (cells[4], cells[3]) if t != "_"), None)
         elif not conllu and _TWO_COLUMNS.fullmatch(line):
             word, _, tag = line.rstrip().rpartition("\t" if "\t" in line else " ")
-            yield number, word.strip(" "), None if tag == "_" else sys.intern(tag.strip())
+            yield number, word.strip(" "), None if tag == "_" else tag.strip()
         else:
             expected = "ten columns" if conllu else "a word and its tag"
             layer.flaws.append(

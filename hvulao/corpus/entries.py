@@ -1,9 +1,11 @@
 """A layer as published: its entries with their positions, and what could not be read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
+from hvulao.corpus.invariants import text_breaches
 from hvulao.corpus.release import LayerName
 from hvulao.files.reading import Source
 from hvulao.lao.normalisation import content_key, normalise
@@ -12,6 +14,12 @@ from hvulao.lao.normalisation import content_key, normalise
 def clean_word(word: str) -> str:
     """A tagged word, normalised. A space inside it becomes `_`, as upstream writes it."""
     return "_".join(normalise(word).split())
+
+
+@lru_cache(maxsize=2**10)
+def _clean_tag(tag: str | None) -> str | None:
+    """Normalised and trimmed. The cache also makes equal tags one object."""
+    return tag and normalise(tag).strip()
 
 
 @dataclass(slots=True)
@@ -25,7 +33,9 @@ class Entry:
     clean: str
     """Normalised and trimmed. Outside the raw layer, one space parts each token from the next."""
     tags: Sequence[str | None] | None = None
-    """One for each of `words`; None for a line of text."""
+    """One for each of `words`, normalised and trimmed; None for a line of text."""
+    odd_tags: Sequence[str | None] | None = None
+    """The tags as published, where those differ."""
     odd_words: list[str] | None = None
     """The words, where splitting `text` would not give them back."""
     source: str | None = None
@@ -61,12 +71,14 @@ class Entry:
         return cls(number, number, text, clean)
 
     @classmethod
-    def of_words(cls, number: int, line: int, words: list[str], tags: Sequence[str | None]) -> "Entry":
-        text = " ".join(words)
+    def of_words(cls, number: int, line: int, words: list[str], tags: Iterable[str | None]) -> "Entry":
+        text, published = " ".join(words), tuple(tags)
+        clean_tags = tuple(map(_clean_tag, published))
+        odd_tags = None if clean_tags == published else published
         if text.count(" ") == len(words) - 1 and all(words) and normalise(text) == text:
-            return cls(number, line, text, text, tags)
+            return cls(number, line, text, text, clean_tags, odd_tags)
         clean = " ".join(filter(None, map(clean_word, words)))
-        return cls(number, line, text, clean, tags, words)
+        return cls(number, line, text, clean, clean_tags, odd_tags, words)
 
     @property
     def words(self) -> list[str]:
@@ -74,9 +86,19 @@ class Entry:
         return [word for word in self.text.split(" ") if word] if self.odd_words is None else self.odd_words
 
     @property
+    def labels(self) -> Sequence[str | None]:
+        """The tags as published."""
+        return self.odd_tags or self.tags or ()
+
+    @property
     def tokens(self) -> list[str]:
         """Normalised, without the empty ones."""
         return self.clean.split()
+
+    @property
+    def broken_rules(self) -> list[str]:
+        """The invariants on text that its words and tags break as published."""
+        return [breach.rule for breach in text_breaches(" ".join([self.text, *filter(None, self.labels)]))]
 
     def line_of(self, word: int) -> int:
         """The line of one of `words`, counted from 0."""
@@ -87,7 +109,7 @@ class Entry:
         """A tagged entry as JSON holds it."""
         if self.source is not None:
             return self.odd_value
-        return [{"word": word, "label": tag} for word, tag in zip(self.words, self.tags or (), strict=True)]
+        return [{"word": word, "label": tag} for word, tag in zip(self.words, self.labels, strict=True)]
 
 
 class Flaw(NamedTuple):

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from functools import lru_cache
 from itertools import accumulate
 from operator import itemgetter
@@ -216,9 +215,11 @@ class _Reader:
         outline = source.encode("ascii", "ignore").translate(None, _NOT_OUTLINE)
         self.counted, self.line = end, line + outline.count(b"\n")
         try:
-            words, tags = list(map(_WORD_OF, value)), list(map(sys.intern, map(_LABEL_OF, value)))
+            words, tags = list(map(_WORD_OF, value)), list(map(_LABEL_OF, value))
+            # This fails on a label that is not text, and the next line on such a word.
+            labels = "".join(tags)
             entry = Entry.of_words(number, line, words, tags)
-            strings = entry.text + "".join(tags)
+            strings = entry.text + labels
             # Encoding fails on half a surrogate pair, which a JSON escape can spell.
             strings.encode()
             # Any further colon belongs to a further key, or to one that is repeated.

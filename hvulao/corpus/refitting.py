@@ -10,7 +10,6 @@ from hvulao.corpus.aligned import AlignedSplit
 from hvulao.corpus.alignment import Link
 from hvulao.corpus.edits import blocks, carry
 from hvulao.corpus.entries import Entry, clean_word
-from hvulao.corpus.invariants import text_breaches
 from hvulao.lao.normalisation import content_key
 
 REPAIRS = {
@@ -83,7 +82,7 @@ def changes_of(link: Link) -> Iterator[str]:
 
 
 def _was_normalised(entry: Entry) -> bool:
-    return entry.text.strip(" ") != entry.clean and any(text_breaches(entry.text))
+    return (entry.odd_tags is not None or entry.text.strip(" ") != entry.clean) and bool(entry.broken_rules)
 
 
 def _cuts(sentences: list[Fitted], other: str) -> list[int]:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from hvulao.corpus.aligned import AlignedSplit
 from hvulao.corpus.alignment import Link
 from hvulao.corpus.entries import Entry, Layer
-from hvulao.corpus.invariants import text_breaches
 from hvulao.corpus.layer_formats import tagged_json
 from hvulao.corpus.loading import matching_raw, require_readable
 from hvulao.corpus.refitting import Fitted, changes_of, refit
@@ -80,7 +79,10 @@ def _mend(sentence: Fitted, layer: Layer, lead: Layer, raw_from_tokens: bool) ->
     words = tokens if sentence.tags_fit else sentence.words.split()
     items: list[Any] = list(zip(words, sentence.tags, strict=True))
     if sentence.items:
-        items = [item | {"word": word} for word, item in zip(words, sentence.items, strict=True)]
+        items = [
+            item | {"word": word} | ({} if tag is None else {"label": tag})
+            for (word, tag), item in zip(items, sentence.items, strict=True)
+        ]
     text = " ".join(words)
     return _Mended(text, items, "respelt" * (text != sentence.words))
 
@@ -120,10 +122,11 @@ def _changes(layer: Layer, link: Link, results: list[_Mended]) -> Iterator[Chang
 def _mendings(entry: Entry) -> list[str]:
     if entry.damaged or (entry.misshapen and None not in (entry.tags or ())):
         return ["rebuilt"]
-    if entry.text == entry.clean and len(entry.words) == len(entry.tokens):
+    same_words = entry.text == entry.clean and len(entry.words) == len(entry.tokens)
+    if same_words and entry.odd_tags is None:
         return []
-    if breaches := [breach.rule for breach in text_breaches(entry.text)]:
-        return breaches
-    if entry.tags is None:
+    if rules := entry.broken_rules:
+        return rules
+    if same_words or entry.tags is None:
         return ["stray-space"]
     return ["empty-token" if len(entry.tokens) < len(entry.words) else "space-in-token"]

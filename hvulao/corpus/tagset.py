@@ -5,6 +5,7 @@ from pathlib import Path
 
 from hvulao.errors import InputError
 from hvulao.files.reading import read_text
+from hvulao.lao.normalisation import normalise
 
 Tagset = tuple[str, ...]
 
@@ -49,4 +50,4 @@ def read_tagset(given: str | Path | Iterable[str] | None) -> Tagset:
         tags = list(given)
     if not tags:
         raise InputError(f"{given}: names no tags; give one tag on each line, or a list such as N,V,ADJ")
-    return tuple(dict.fromkeys(tags))
+    return tuple(dict.fromkeys(map(normalise, tags)))

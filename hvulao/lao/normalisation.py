@@ -8,8 +8,8 @@ ZERO_WIDTH = r"\u200b-\u200d\u2060\ufeff"
 CONTROL = r"\u0000-\u001f\u007f-\u009f"
 OTHER_SPACE = r"\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 
-_UNUSUAL = re.compile(f"[{ZERO_WIDTH}{CONTROL}{OTHER_SPACE}]")
-_SPACE_LIKE = re.compile(rf"[\t{OTHER_SPACE}]")
+_INVISIBLE = re.compile(f"[{ZERO_WIDTH}{CONTROL}]")
+_SPACE_LIKE = re.compile(r"[^\S ]")
 _MAYBE_OTHER = re.compile(r"[^\w\u0eb1\u0eb4-\u0ebc\u0ec8-\u0ecd]|_")  # `\w` leaves out all marks
 
 TWO_CHARACTER_SPELLINGS = {"\u0ecd\u0eb2": "ຳ", "ຫນ": "ໜ", "ຫມ": "ໝ"}
@@ -20,9 +20,9 @@ _TWO_CHARACTERS = re.compile("|".join([*TWO_CHARACTER_SPELLINGS, "\u0ecd[\u0ec8-
 
 
 def normalise(text: str) -> str:
-    """NFC, with each tab or unusual space as a plain one and no zero-width or control characters."""
+    """NFC, with a plain space for any other whitespace, and no zero-width or control characters."""
     if not text.isprintable():
-        text = _UNUSUAL.sub("", _SPACE_LIKE.sub(" ", text))
+        text = _INVISIBLE.sub("", _SPACE_LIKE.sub(" ", text))
     return unicodedata.normalize("NFC", text)
 
 

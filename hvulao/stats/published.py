@@ -38,7 +38,7 @@ def read_published(release: Release) -> dict[str, PublishedSplit]:
         published[name] = PublishedSplit(
             raw_lines=len(layers["raw"]) if "raw" in layers else None,
             words={layer: [e.words for e in layers[layer]] for layer in WORDED_LAYERS if layer in layers},
-            tags=[tags for entry in layers.get("tagged", ()) if (tags := [t for t in entry.tags or () if t])],
+            tags=[tags for entry in layers.get("tagged", ()) if (tags := [t for t in entry.labels if t])],
         )
     return published
 

@@ -7,7 +7,7 @@ from hvulao.corpus.entries import Entry, Layer
 from hvulao.corpus.invariants import Breach, tag_breaches, text_breaches, word_breaches
 from hvulao.corpus.tagset import Tagset
 from hvulao.files.escaping import character_name
-from hvulao.lao.normalisation import OTHER_SPACE
+from hvulao.lao.normalisation import OTHER_SPACE, normalise
 from hvulao.validators.excerpts import marked, shortened
 from hvulao.validators.recording import Recorder
 
@@ -47,7 +47,7 @@ def line_breaches(entry: Entry, layer: Layer) -> Iterator[Breach]:
 def _check_tagged(recorder: Recorder, layer: Layer, tagset: Tagset) -> None:
     known = set(tagset)
     for entry in layer.entries:
-        tags = entry.tags or ()
+        tags = entry.labels
         if not tags and not entry.damaged:
             recorder.on("empty-sentence", layer, entry, "found an empty entry, expected a sentence")
         elif entry.parsed and (entry.odd_words is not None or not known.issuperset(tags)):
@@ -55,17 +55,24 @@ def _check_tagged(recorder: Recorder, layer: Layer, tagset: Tagset) -> None:
 
 
 def _check_words(recorder: Recorder, layer: Layer, entry: Entry, known: set[str]) -> None:
-    tags, misshapen = entry.tags or (), entry.misshapen
+    tags, misshapen = entry.labels, entry.misshapen
     untagged = not any(tag is not None for tag in tags)
     if untagged and not misshapen:
         recorder.on("unknown-tag", layer, entry, "found no tags, expected one for each word")
     context = str(len(entry.text)) + entry.text[:1000]
     for index, (word, tag) in enumerate(zip(entry.words, tags, strict=True)):
         breaches = list(word_breaches(word)) if word or not misshapen else []
-        if tag is not None:
-            breaches += tag_breaches(tag, known)
-        elif not untagged and not misshapen:
+        if tag is not None and tag not in known:
+            breaches += _published_tag_breaches(tag, known)
+        elif tag is None and not untagged and not misshapen:
             breaches.append(Breach("unknown-tag", "found no tag, expected one from the tagset"))
         for rule, message, _ in breaches:
             message = f'word {index + 1}, "{shortened(word)}": {message}'
             recorder.at(rule, layer, entry.line_of(index), entry.number, message, f"{context}\0{word}\0{tag}")
+
+
+def _published_tag_breaches(tag: str, known: set[str]) -> Iterator[Breach]:
+    """A known tag with an invisible character has that fault, which repair mends, and is not unknown."""
+    if normalise(tag) in known:
+        return (Breach(rule, f"in its tag, {message}") for rule, message, _ in text_breaches(tag))
+    return tag_breaches(tag, known)

@@ -56,7 +56,7 @@ RULES = rule_table(
         "control-character",
         "error",
         "Text holds a control character, such as a tab, a form feed or U+0085.",
-        "`hvulao repair` turns a tab into a space, and removes the others",
+        "`hvulao repair` turns those that are whitespace into spaces, and removes the others",
     ),
     Rule("merged-sentences", "error", "One line or entry holds several sentences of another layer.", _REFIT),
     Rule("split-sentence", "error", "Several lines or entries hold one sentence of another layer.", _REFIT),

@@ -57,6 +57,17 @@ def relabel(entries, at, layer):
     entries[at][-1]["label"] = "NOUN"
 
 
+def hide_in_tag(entries, at, layer):
+    entries[at][-1]["label"] += "\u200b"
+
+
+def part_with(space):
+    def plant(entries, at, layer):
+        entries[at] = entries[at].replace(" ", space, 1)
+
+    return plant
+
+
 def misshape(entries, at, layer):
     entries[at][1] = {"text": entries[at][1]["word"]}
 
@@ -69,8 +80,10 @@ def resegment(entries, at, layer):
 FAULTS = [
     ("zero-width", insert("\u200b"), ALL, True),
     ("zero-width", insert("\ufeff"), ALL, True),
-    ("control-character", insert("\x0c"), ALL, True),
-    ("control-character", insert("\x85"), ALL, True),
+    ("zero-width", hide_in_tag, ("tagged",), True),
+    ("control-character", insert("\x1b"), ALL, True),
+    ("control-character", insert("\x9f"), ALL, True),
+    *(("control-character", part_with(space), ("segmented",), True) for space in "\t\x0b\x0c\x1f\x85"),
     ("merged-sentences", merge, ("raw", "tagged"), True),
     ("merged-sentences", merge, ("segmented",), False),
     ("split-sentence", cut, ("tagged",), True),

@@ -245,7 +245,18 @@ def test_a_split_that_has_lost_its_files_is_an_error(tmp_path):
     assert findings(root) == [("missing-layer", "dev", None), ("missing-layer", "Datatrain10k", None)]
 
 
-def test_a_control_character_between_tokens_is_one_finding(tmp_path):
-    split = split_of(LOVE)
-    split.segmented[0] = split.segmented[0].replace(" ", "\x0c", 1)
-    assert hvulao.validate(write_split(tmp_path / "test", split)).counts == {"control-character": 1}
+@pytest.mark.parametrize(
+    ("item", "rule", "change"),
+    [
+        ({"label": "\u200bN"}, "zero-width", "zero-width"),
+        ({"label": "N\u200b", "note": 1}, "zero-width", "zero-width"),
+        ({"label": "N "}, "unknown-tag", "stray-space"),
+    ],
+)
+def test_a_tag_with_an_unseen_character_is_reported_and_mended(tmp_path, item, rule, change):
+    split = split_of("ຝົນ/N ຕົກ/V")
+    split.tagged[0][0] |= item
+    root = write_split(tmp_path / "in/test", split)
+    assert (hvulao.validate(root).counts, tags_of(root)) == ({rule: 1}, [("N", "V")])
+    outcome = repair(open_release(root), tmp_path / "out")
+    assert (outcome.changes, outcome.unresolved.ok) == ({change: 1}, True)
