@@ -17,10 +17,14 @@ SHIPPED = Path(__file__).with_name("weights")
 # The module and function that open each kind of model. Only the one in use is imported.
 _SEGMENTERS = {
     "linear-segmenter": ("linear", "load"),
-    "subword-segmenter": ("neural", "load_segmenter"),
-    "char-segmenter": ("neural", "load_segmenter"),
+    "subword-segmenter": ("neural", "load_subword_segmenter"),
+    "char-segmenter": ("neural", "load_character_segmenter"),
 }
-_TAGGERS = {"pos-tagger": ("pos", "load"), "neural-tagger": ("neural", "load_tagger")}
+_TAGGERS = {
+    "pos-tagger": ("pos", "load"),
+    "neural-tagger": ("neural", "load_subword_tagger"),
+    "word-tagger": ("neural", "load_word_tagger"),
+}
 
 
 def load_segmenter(

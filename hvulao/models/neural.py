@@ -1,8 +1,10 @@
 """Segmenting and tagging with a fine-tuned transformer."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,6 +24,9 @@ from hvulao.models.manifest import read_manifest
 from hvulao.models.neural_files import open_transformer, within_gpu_memory
 from hvulao.models.neural_networks import BEGIN, HEAD_FILE, INSIDE, CharacterNetwork, Inputs, PieceNetwork
 from hvulao.models.neural_windows import windows
+from hvulao.models.neural_words import TALLIES_FILE, Tallies, WordNetwork
+from hvulao.models.pos import PosTagger
+from hvulao.models.pos import load as load_pos
 from hvulao.models.protocols import Span
 
 Floats = NDArray[np.float32]
@@ -121,42 +126,72 @@ class NeuralSegmenter:
 @dataclass(frozen=True)
 class NeuralTagger:
     predictor: Predictor
+    linear: PosTagger | None = None
+    linear_weight: float = 0.0
+
+    def tag_scores_many(self, sentences: Sequence[Sequence[str]]) -> list[Floats]:
+        """For each sentence, a row for each token and a column for each tag."""
+        # Each token has to stay one run of characters, so that a piece starts where it does.
+        clean = [["_".join(normalise(token).split()) or "_" for token in tokens] for tokens in sentences]
+        results = []
+        for words, logits in zip(clean, self.predictor.logits(list(map(" ".join, clean))), strict=True):
+            scores = logits[list(accumulate((len(word) + 1 for word in words), initial=0))[:-1]]
+            if self.linear and self.linear_weight:
+                scores += self.linear_weight * self.linear.tag_scores(words)
+            results.append(scores)
+        return results
 
     def tag(self, tokens: Sequence[str]) -> list[str]:
         return self.tag_many([tokens])[0]
 
     def tag_many(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         names = self.predictor.network.transformer.config.id2label
-        results = []
-        for chunk in _chunks(sentences):
-            # Each token has to stay one run of characters, so that a piece starts where it does.
-            clean = [["_".join(normalise(token).split()) or "_" for token in tokens] for tokens in chunk]
-            for words, logits in zip(clean, self.predictor.logits(list(map(" ".join, clean))), strict=True):
-                starts = list(accumulate((len(word) + 1 for word in words), initial=0))[:-1]
-                results.append([names[best] for best in logits[starts].argmax(-1).tolist()])
-        return results
+        return [
+            [names[best] for best in scores.argmax(-1).tolist()]
+            for chunk in _chunks(sentences)
+            for scores in self.tag_scores_many(chunk)
+        ]
 
 
 @within_gpu_memory(_ON_CPU)
-def _predictor(folder: Path, by_character: bool) -> Predictor:
+def _predictor(folder: Path, build: Callable[[Any], PieceNetwork]) -> Predictor:
     transformer, tokenizer = open_transformer(str(folder), _REMEDY)
-    network = CharacterNetwork(transformer) if by_character else PieceNetwork(transformer)
-    if isinstance(network, CharacterNetwork):
-        try:
+    network = build(transformer)
+    if network.head.state_dict():
+        with _intact(folder / HEAD_FILE):
             network.head.load_state_dict(load_file(folder / HEAD_FILE))
-        except (OSError, RuntimeError, SafetensorError):
-            raise InputError(f"{folder / HEAD_FILE}: missing or damaged; {_REMEDY}") from None
     return Predictor(network.to("cuda" if torch.cuda.is_available() else "cpu").eval(), tokenizer)
 
 
-def load_segmenter(folder: Path, *, keep_spaces: bool = False, words: Iterable[str] = ()) -> NeuralSegmenter:
-    manifest, decoder = read_manifest(folder), Decoder(keep_spaces=keep_spaces, words=words)
-    if manifest["kind"] == "subword-segmenter":
-        return NeuralSegmenter(_predictor(folder, False), decoder)
-    if not isinstance(weight := manifest.get("linear_weight"), int | float):
+@contextmanager
+def _intact(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, KeyError, ValueError, RuntimeError, SafetensorError):
+        raise InputError(f"{path}: missing or damaged; {_REMEDY}") from None
+
+
+def _linear_weight(folder: Path) -> float:
+    if not isinstance(weight := read_manifest(folder).get("linear_weight"), int | float):
         raise InputError(f"{folder}: its manifest gives no linear_weight; {_REMEDY}")
-    return NeuralSegmenter(_predictor(folder, True), decoder, load_linear(folder / LINEAR_FOLDER), weight)
+    return weight
 
 
-def load_tagger(folder: Path) -> NeuralTagger:
-    return NeuralTagger(_predictor(folder, False))
+def load_subword_segmenter(folder: Path, **rules: Any) -> NeuralSegmenter:
+    return NeuralSegmenter(_predictor(folder, PieceNetwork), Decoder(**rules))
+
+
+def load_character_segmenter(folder: Path, **rules: Any) -> NeuralSegmenter:
+    decoder, weight, linear = Decoder(**rules), _linear_weight(folder), load_linear(folder / LINEAR_FOLDER)
+    return NeuralSegmenter(_predictor(folder, CharacterNetwork), decoder, linear, weight)
+
+
+def load_subword_tagger(folder: Path) -> NeuralTagger:
+    return NeuralTagger(_predictor(folder, PieceNetwork))
+
+
+def load_word_tagger(folder: Path) -> NeuralTagger:
+    weight, linear = _linear_weight(folder), load_pos(folder / LINEAR_FOLDER)
+    with _intact(folder / TALLIES_FILE):
+        tallies = Tallies.read(folder, len(linear.tagset))
+    return NeuralTagger(_predictor(folder, partial(WordNetwork, tallies=tallies)), linear, weight)

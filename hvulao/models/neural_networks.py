@@ -1,4 +1,4 @@
-"""The two networks: one label for each subword piece, or one for each character."""
+"""The networks that label each subword piece, and each character."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,12 +43,17 @@ class PieceNetwork(nn.Module):
     def __init__(self, transformer: Any) -> None:
         super().__init__()
         self.transformer = transformer
+        self.head: nn.Module = nn.Identity()
         self.outputs: int = transformer.config.num_labels
         # RoBERTa's first two positions are reserved.
         self.window: int = min(WINDOW, getattr(transformer.config, "max_position_embeddings", 512) - 2)
 
     def inputs(self, text: str, window: Window) -> Inputs:
         return Inputs({"input_ids": window.ids, "attention_mask": np.ones_like(window.ids)}, window.offsets)
+
+    def as_if_new(self, inputs: Inputs, labels: Integers) -> Inputs:
+        """A training window's inputs, without whatever they owe to its own `labels`."""
+        return inputs
 
     def collate(self, batch: Sequence[Inputs]) -> dict[str, Tensor]:
         padding = {"input_ids": self.transformer.config.pad_token_id}
@@ -64,6 +69,9 @@ class PieceNetwork(nn.Module):
 
     def save(self, folder: Path) -> None:
         self.transformer.save_pretrained(folder)
+        if weights := self.head.state_dict():
+            # On a GPU, an LSTM's weights are views of one block, which safetensors refuses.
+            save_file({name: weight.clone() for name, weight in weights.items()}, folder / HEAD_FILE)
 
 
 class CharacterNetwork(PieceNetwork):
@@ -95,10 +103,6 @@ class CharacterNetwork(PieceNetwork):
         spread = states.gather(1, batch["pieces"][..., None].expand(-1, -1, states.shape[-1]))
         logits: Tensor = self.head(spread, batch["characters"], batch["pairs"], batch["places"])
         return logits
-
-    def save(self, folder: Path) -> None:
-        super().save(folder)
-        save_file(self.head.state_dict(), folder / HEAD_FILE)
 
 
 class _Head(nn.Module):

@@ -67,6 +67,10 @@ class PosTagger:
         chances /= chances.sum(axis=1, keepdims=True)
         return chances
 
+    def tag_scores(self, tokens: Sequence[str]) -> Matrix:
+        """The logarithms of `probabilities`, floored so that no tag is ruled out."""
+        return np.log(self.probabilities(tokens) + np.float32(1e-9))
+
     def _chances(self, sentences: Sequence[Sequence[str]]) -> tuple[Matrix, NDArray[np.int64]]:
         features, edges = self._features.of(sentences)
         rows = _look_up(features, self._known, self._directory, self._shift)

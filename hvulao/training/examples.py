@@ -31,11 +31,11 @@ def word_labels(sentence: Sentence) -> Labelled:
 
 
 def tag_labels(sentence: Sentence, tags: Sequence[str]) -> Labelled:
-    """Each word's tag, on its first character."""
+    """Each word's tag, on its first character, unless it is not among `tags`."""
     labels = np.full(len(sentence.segmented) + 1, IGNORED)
     start = 0
     for token, tag in zip(sentence.tokens, sentence.pos_tags or (), strict=True):
-        labels[start] = tags.index(tag)
+        labels[start] = tags.index(tag) if tag in tags else IGNORED
         start += len(token) + 1
     return Labelled(sentence.segmented, labels)
 

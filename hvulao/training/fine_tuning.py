@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from accelerate import Accelerator
 from safetensors import SafetensorError
@@ -15,14 +17,18 @@ from hvulao.corpus.models import Sentence
 from hvulao.errors import InputError
 from hvulao.evaluation.scoring import evaluate
 from hvulao.models.decoding import Decoder
+from hvulao.models.linear import LinearSegmenter
 from hvulao.models.manifest import write_manifest
 from hvulao.models.neural import LINEAR_FOLDER, NeuralSegmenter, NeuralTagger, Predictor
 from hvulao.models.neural_files import open_transformer, quietly
 from hvulao.models.neural_networks import HEAD_WIDTH, WORD_LABELS, CharacterNetwork, PieceNetwork
+from hvulao.models.neural_words import Tallies, WordNetwork
+from hvulao.models.pos import PosTagger
 from hvulao.training.devices import attention_on, device_name
-from hvulao.training.examples import Labelled, examples, tag_labels, word_labels
+from hvulao.training.examples import Example, Labelled, examples, tag_labels, word_labels
 from hvulao.training.linear import train_linear
 from hvulao.training.loop import fit
+from hvulao.training.pos import train_pos
 from hvulao.training.settings import Data, FineTuning, Trained
 
 logger = logging.getLogger(__name__)
@@ -62,29 +68,43 @@ def character_segmenter(job: Job) -> Trained:
     linear = train_linear(job.data.training, seed=job.seed)
     texts, gold = [s.text for s in job.data.validation], [s.tokens for s in job.data.validation]
     scores = list(zip(texts, alone.gap_scores_many(texts), map(linear.gap_scores, texts), strict=True))
-    f1 = {
-        weight: evaluate(gold, [alone.decoder.tokens(text, a + weight * b) for text, a, b in scores]).word.f1
-        for weight in _LINEAR_WEIGHTS
-    }
-    weight = max(f1, key=f1.__getitem__)
-    logger.info(
-        "validation F1 %.4f alone, %.4f with the linear model at weight %g", f1[0], f1[weight], weight
-    )
 
-    def save(folder: Path, **provenance: object) -> None:
-        (folder / LINEAR_FOLDER).mkdir()
-        linear.save(folder / LINEAR_FOLDER, **provenance)
-        _saver(predictor, "char-segmenter")(folder, linear_weight=weight, **provenance)
+    def f1(weight: float) -> float:
+        return evaluate(gold, [alone.decoder.tokens(text, a + weight * b) for text, a, b in scores]).word.f1
 
+    weight = _best_weight("F1", f1)
     rivals = {"network alone": alone.segment_many, "linear alone": linear.segment_many}
+    save = _saver(predictor, "char-segmenter", linear, linear_weight=weight)
     return Trained(replace(alone, linear=linear, linear_weight=weight), save, rivals, record)
 
 
 def tagger(job: Job) -> Trained:
-    sentences = [*job.data.training, *job.data.validation]
-    tags = tuple(sorted({tag for sentence in sentences for tag in sentence.pos_tags or ()}))
-    predictor, record = _fine_tune(job, PieceNetwork, tags, lambda sentence: tag_labels(sentence, tags))
-    return Trained(NeuralTagger(predictor), _saver(predictor, "neural-tagger"), record=record)
+    linear = train_pos(job.data.training, seed=job.seed)
+    tags = linear.tagset
+    tagged = (pair for s in job.data.training for pair in zip(s.tokens, s.pos_tags or (), strict=True))
+    tallies = Tallies.of(((word, tags.index(tag)) for word, tag in tagged), len(tags))
+    build = partial(WordNetwork, tallies=tallies)
+    predictor, record = _fine_tune(job, build, tags, partial(tag_labels, tags=tags))
+    sentences = [sentence.tokens for sentence in job.data.validation]
+    gold = np.array([tag for sentence in job.data.validation for tag in sentence.pos_tags or ()])
+    own = np.concatenate(NeuralTagger(predictor).tag_scores_many(sentences))
+    linears = np.concatenate(list(map(linear.tag_scores, sentences)))
+
+    def accuracy(weight: float) -> float:
+        return float(np.mean(np.take(tags, (own + weight * linears).argmax(-1)) == gold))
+
+    weight = _best_weight("accuracy", accuracy)
+    save = _saver(predictor, "word-tagger", linear, linear_weight=weight)
+    return Trained(NeuralTagger(predictor, linear, weight), save, record=record)
+
+
+def _best_weight(measure: str, score: Callable[[float], float]) -> float:
+    """The weight of the linear model's scores beside the network's that does best on validation."""
+    scores = {weight: score(weight) for weight in _LINEAR_WEIGHTS}
+    best = max(scores, key=scores.__getitem__)
+    message = "validation %s %.4f alone, %.4f with the linear model at weight %g"
+    logger.info(message, measure, scores[0], scores[best], best)
+    return best
 
 
 def open_base_model(
@@ -100,16 +120,20 @@ def open_base_model(
 
 
 def _fine_tune(
-    job: Job, kind: type[PieceNetwork], labels: tuple[str, ...], label: Callable[[Sentence], Labelled]
+    job: Job,
+    build: Callable[[Any], PieceNetwork],
+    labels: tuple[str, ...],
+    label: Callable[[Sentence], Labelled],
 ) -> tuple[Predictor, dict[str, Any]]:
     accelerator, settings = job.accelerator, job.settings
     torch.manual_seed(job.seed)
     transformer, tokenizer = open_base_model(settings, labels, accelerator.device.type)
-    network = kind(transformer)
+    network = build(transformer)
     training, validation = (
         examples(network, tokenizer, list(map(label, sentences)))
         for sentences in (job.data.training, job.data.validation)
     )
+    training = [Example(network.as_if_new(*example), example.labels) for example in training]
     device, precision = device_name(accelerator), accelerator.mixed_precision.replace("no", "fp32")
     logger.info("fine-tuning %s on %s in %s", settings.base_model, device, precision)
     progress = fit(
@@ -130,7 +154,9 @@ def _fine_tune(
     return Predictor(network, tokenizer), record
 
 
-def _saver(predictor: Predictor, kind: str) -> Callable[..., None]:
+def _saver(
+    predictor: Predictor, kind: str, linear: LinearSegmenter | PosTagger | None = None, **details: object
+) -> Callable[..., None]:
     def save(folder: Path, **provenance: object) -> None:
         try:
             with quietly():
@@ -138,6 +164,9 @@ def _saver(predictor: Predictor, kind: str) -> Callable[..., None]:
                 predictor.tokenizer.save_pretrained(folder)
         except SafetensorError as error:
             raise InputError(f"the model cannot be written ({error}); free some disk and run again") from None
-        write_manifest(folder, kind, **provenance)
+        if linear:
+            (folder / LINEAR_FOLDER).mkdir()
+            linear.save(folder / LINEAR_FOLDER, **provenance)
+        write_manifest(folder, kind, **details, **provenance)
 
     return save

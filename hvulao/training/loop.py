@@ -92,7 +92,8 @@ class Learner:
 
     @staticmethod
     def _loss(logits: Tensor, labels: Tensor) -> Tensor:
-        return nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="sum")
+        labels = labels.expand(logits.shape[:-1])
+        return nn.functional.cross_entropy(logits.flatten(0, -2), labels.flatten(), reduction="sum")
 
 
 def used_rows(training: Sequence[Example]) -> Tensor:

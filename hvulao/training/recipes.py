@@ -38,9 +38,9 @@ RECIPES = {
     "linear": Recipe("The linear segmenter, which needs no PyTorch.", "linear:train_linear"),
     "pos": Recipe("The linear part-of-speech tagger, which needs no PyTorch.", "pos:train_pos", tags=True),
     "xlmr-pos": Recipe(
-        "A transformer that gives each word its part-of-speech tag.",
+        "A transformer with a word-level head, added to the linear tagger.",
         "fine_tuning:tagger",
-        FineTuning(epochs=6, learning_rate=5e-5, head_boost=10, warmup=0.05, best_by="error"),
+        FineTuning(epochs=10, learning_rate=3e-5, head_boost=80, warmup=0.05, best_by="error", layers=6),
         tags=True,
     ),
 }

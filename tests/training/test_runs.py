@@ -44,7 +44,7 @@ def quick(base, release):
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory, base, release):
     folder = tmp_path_factory.mktemp("runs")
-    for recipe, rate, epochs in (("paper", 0.01, 4), ("char", 0.0005, 2), ("xlmr-pos", 0.01, 5)):
+    for recipe, rate, epochs in (("paper", 0.01, 4), ("char", 0.0005, 2), ("xlmr-pos", 0.0002, 5)):
         settings = {"base_model": str(base), "learning_rate": rate, "epochs": epochs, "device": "cpu"}
         train(open_release(release), folder / recipe, recipe, **settings)
     return folder
