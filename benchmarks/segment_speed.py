@@ -6,6 +6,7 @@ Each FILE is unsegmented text that the model was not trained on, one sentence on
 """
 
 import argparse
+import math
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from laonlp.tokenize import word_tokenize
 
 import hvulao
 from hvulao.files.reading import read_lines
+from hvulao.models.head_start import HEAD_START
 
 LINE = "ຂ້ອຍຮັກພາສາລາວ"
 
@@ -40,6 +42,7 @@ def row(what, text, ours, peer, theirs, unit, scale):
 def in_process(path, rounds):
     lines = read_lines(path)
     segmenter = hvulao.load_segmenter()
+    HEAD_START.expect(math.inf)
     each = 1e6 / len(lines)
     # ICU's pieces include the spaces. Dropping them would only add to its time.
     many = race(

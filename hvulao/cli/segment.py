@@ -1,20 +1,19 @@
 """`hvulao segment`."""
 
-import sys
-from contextlib import ExitStack, nullcontext
-from io import BufferedIOBase
+import os
 from pathlib import Path
-from types import SimpleNamespace
-from typing import IO, cast
 
 import click
 
 from hvulao.cli.options import PATH
+from hvulao.cli.streams import input_option, opened_lines, opened_output, output_option
+
+_BYTES_IN_A_LAO_LETTER = 3
 
 
 @click.command("segment")
-@click.option("-i", "--input", "source", type=PATH, metavar="F", help="Lines of text.  [default: stdin]")
-@click.option("-o", "--output", type=PATH, metavar="F", help="Where to write.  [default: stdout]")
+@input_option
+@output_option
 @click.option(
     "--model",
     metavar="NAME|DIR",
@@ -27,38 +26,16 @@ def command(
 ) -> None:
     """Split Lao text into words: one line out for each line in, with a space between tokens."""
     from hvulao.files.escaping import visible
-    from hvulao.files.reading import read_lines, stream_lines
-    from hvulao.files.writing import atomic_file
-    from hvulao.models.compiling import HeadStart
+    from hvulao.files.reading import read_lines
+    from hvulao.models.head_start import HEAD_START
     from hvulao.models.loading import load_segmenter, segment_as_text
 
     inputs = [source, words, *(Path(model).glob("*") if model else ())]
-    with ExitStack() as stack:
-        stream = stack.enter_context(source.open("rb")) if source else sys.stdin.buffer
-        sink = stack.enter_context(atomic_file(output, inputs)) if output else sys.stdout.buffer
-        listed = read_lines(words) if words else []
-        head_start = HeadStart()
-        with head_start.spend(listed) if model is None else nullcontext():
-            segmenter = load_segmenter(model, keep_spaces=keep_spaces, words=listed)
+    with opened_lines(source, output) as batches, opened_output(output, inputs) as sink:
+        HEAD_START.expect((source.stat() if source else os.fstat(0)).st_size / _BYTES_IN_A_LAO_LETTER)
+        segmenter = load_segmenter(model, keep_spaces=keep_spaces, words=read_lines(words) if words else [])
         on_terminal = sink.isatty()
-        if sys.stderr.isatty() and not on_terminal and not stream.isatty():
-            stream = _with_progress(stream, source, stack)
-        for lines in stream_lines(stream, source or "standard input"):
-            with head_start.spend(lines):
-                text = segment_as_text(segmenter, lines)
+        for lines in batches:
+            text = segment_as_text(segmenter, lines)
             sink.write(("\n".join(map(visible, text.split("\n"))) if on_terminal else text).encode())
             sink.flush()
-
-
-def _with_progress(stream: IO[bytes], source: Path | None, stack: ExitStack) -> IO[bytes]:
-    from tqdm import tqdm
-
-    total = source.stat().st_size if source else None
-    bar = stack.enter_context(tqdm(total=total, unit="B", unit_scale=True, delay=0.5, leave=False))
-
-    def read(size: int) -> bytes:
-        block = cast(BufferedIOBase, stream).read1(size)
-        bar.update(len(block))
-        return block
-
-    return cast(IO[bytes], SimpleNamespace(read=read))

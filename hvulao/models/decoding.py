@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from hvulao.errors import InputError
 from hvulao.lao.characters import text_of
-from hvulao.models.compiling import compiled
-from hvulao.models.gaps import CUT, DROPPED, LINE_END, OPEN, TIED, Gaps, find_gaps
+from hvulao.models.compiling import compiled, every, places, spread
+from hvulao.models.gaps import CUT, DROPPED, FIRST_IN_LINE, OPEN, TIED, Gaps, find_gaps, kept_before
 from hvulao.models.protocols import Span
 from hvulao.models.word_list import WordList
 
@@ -48,8 +48,11 @@ def _one_each(line: str, scores: ArrayLike) -> NDArray[np.float32]:
 
 
 def spans_of(gaps: Gaps, scores: NDArray[np.float32]) -> list[Span]:
-    edges = iter(_edges(gaps.states, scores).tolist())
-    return list(zip(edges, edges, strict=True))
+    kept = np.flatnonzero(gaps.states < DROPPED)
+    firsts = np.flatnonzero(_word_starts(gaps.states, scores)[kept])
+    # The character before a token's first is the last of the token before. For the first token it wraps.
+    ends = (kept[firsts - 1] + 1).tolist()
+    return list(zip(kept[firsts].tolist(), ends[1:] + ends[:1], strict=True))
 
 
 def spaced(gaps: Gaps, scores: NDArray[np.float32]) -> str:
@@ -58,37 +61,25 @@ def spaced(gaps: Gaps, scores: NDArray[np.float32]) -> str:
 
 
 @compiled
-def _starts_word(state: int, score: float, previous: bool) -> bool:
-    return (state >= CUT) | ((state >= OPEN) & (score > 0)) | ((state == TIED) & previous)
-
-
-@compiled
-def _edges(states: NDArray[np.uint8], scores: NDArray[np.float32]) -> NDArray[np.int64]:
-    edges, size, starts = np.empty(2 * len(states), np.int64), 0, False
-    for i in range(len(states)):
-        if states[i] < DROPPED:
-            starts = _starts_word(states[i], scores[i], starts)
-            if starts:
-                edges[size] = i
-                size += 2
-            edges[size - 1] = i + 1
-    return edges[:size]
+def _word_starts(states: NDArray[np.uint8], scores: NDArray[np.float32]) -> NDArray[np.bool_]:
+    starts = np.empty(len(states), np.bool_)
+    for i in every(0, len(states)):
+        starts[i] = (states[i] < DROPPED) & ((states[i] >= CUT) | ((states[i] >= OPEN) & (scores[i] > 0)))
+    for tied in places(states == TIED):
+        starts[tied] = starts[kept_before(states, tied)]
+    return starts
 
 
 @compiled
 def write_tokens(
     points: NDArray[np.uint32], states: NDArray[np.uint8], scores: NDArray[np.float32]
 ) -> NDArray[np.uint32]:
-    out, size, in_line, starts = np.empty(2 * len(points), np.uint32), 0, False, False
-    for i in range(len(points)):
-        if states[i] < DROPPED:
-            # Written, then kept or overwritten: a branch here would be mispredicted at every other word.
-            out[size] = 0x20
-            starts = _starts_word(states[i], scores[i], starts)
-            size += in_line & starts
-            out[size], in_line = points[i], True
-            size += 1
-        elif states[i] == LINE_END and points[i] == 0x0A:
-            out[size], in_line = 0x0A, False
-            size += 1
-    return out[:size]
+    widths, starts = np.empty_like(states), _word_starts(states, scores)
+    for i in every(0, len(points)):
+        written = (states[i] < DROPPED) | (points[i] == 0x0A)
+        widths[i] = np.uint8(written) + (starts[i] & (states[i] != FIRST_IN_LINE))
+    spots, size = spread(widths, 1)
+    out = np.full(size, 0x20, np.uint32)
+    for i in every(0, len(points)):
+        out[spots[i]] = points[i]
+    return out[1:]

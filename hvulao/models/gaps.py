@@ -1,24 +1,53 @@
 """What the rules say about the gap before each character, and so which gaps are left to a model."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hvulao.lao.characters import LAO_KINDS, Kind, code_points, kind_table
-from hvulao.lao.clusters import DIGRAPHS, inseparable
-from hvulao.lao.patterns import BEFORE_LAO, whole_runs
-from hvulao.models.compiling import compiled
+from hvulao.lao.characters import Kind, code_points, kind_table, kinds
+from hvulao.lao.clusters import DIGRAPHS
+from hvulao.lao.patterns import whole_runs
+from hvulao.models.automata import tabulate, walk
+from hvulao.models.compiling import compiled, every, places
+from hvulao.models.gap_rules import (
+    CUT,
+    CUT_AT_SPACE,
+    DROPPED,
+    ENDS_AM,
+    ENDS_HYPHENATION,
+    ENDS_WANTED_STRETCH,
+    FIRM_SPACE,
+    FIRST_IN_LINE,
+    JOIN,
+    JOINER,
+    LINE_END,
+    NIGGAHITA,
+    OPEN,
+    OPEN_AT_SPACE,
+    SINGLED_OUT,
+    TIED,
+    Character,
+    Context,
+    step_to_state,
+    step_to_stretch,
+)
 
-# The state of a character. Those below DROPPED are in a token, and describe the gap before the character.
-# A model decides the OPEN gaps. The gap after the hyphen of ໂຄວິດ-19 is TIED: it goes as the one before.
-JOIN, TIED, OPEN, OPEN_AT_SPACE, CUT, CUT_AT_SPACE, DROPPED, JOINER, LINE_END = range(9)
+__all__ = [
+    "CUT", "CUT_AT_SPACE", "DROPPED", "FIRST_IN_LINE", "JOIN", "LINE_END", "OPEN", "OPEN_AT_SPACE", "TIED",
+    "Gaps", "alphabet_table", "find_gaps", "kept_before", "mark",
+]  # fmt: skip
 
-_TIGHT, _SPACED, _APART = range(3)
-_RUNS = ({Kind.LATIN, Kind.DIGIT}, {Kind.FOREIGN}, {Kind.STOP}, {Kind.TICK})
-_HO, _NIGGAHITA, _AA, _AM, _FIRST_TONE, _LAST_TONE, _ZWJ = map(ord, "ຫ\u0ecdາຳ\u0ec8\u0ecb\u200d")
+_ALPHABET = [
+    *map(Character, Kind),
+    *(Character(Kind(*kinds(text)), text) for text in SINGLED_OUT),
+    FIRM_SPACE,
+]
+_NEXT_CONTEXT, _STATES = tabulate(step_to_state, Context(), _ALPHABET)
+_NEXT_STRETCH, _STRETCH_EDGES = tabulate(step_to_stretch, None, _ALPHABET)
+_NIGGAHITA, _AM = ord(NIGGAHITA), ord("ຳ")
 _AFTER_HO = tuple((ord(pair[1]), ord(letter)) for pair, letter in DIGRAPHS.items())
-_BEFORE_LAO = tuple(map(ord, BEFORE_LAO))
 
 
 class Gaps(NamedTuple):
@@ -30,92 +59,64 @@ class Gaps(NamedTuple):
     """The code points with ຳ, ໜ and ໝ in one spelling, and 0 for what is dropped or spelt by a neighbour."""
 
 
-def _state(left: Kind, right: Kind, distance: int) -> int:
-    in_lao = left in LAO_KINDS and right in LAO_KINDS
-    if distance == _APART or (distance == _SPACED and not in_lao):
-        return CUT_AT_SPACE
-    if inseparable(left, right) or any({left, right} <= run for run in _RUNS):
-        return JOIN
-    if in_lao:
-        return OPEN_AT_SPACE if distance == _SPACED else OPEN
-    return CUT
-
-
-_STATES = np.array(
-    [[[_state(left, right, distance) for right in Kind] for left in Kind] for distance in range(3)], np.uint8
-)
-KINDS = kind_table()
+@cache
+def alphabet_table(keep_spaces: bool) -> NDArray[np.uint8]:
+    """The number in the rules' alphabet of every code point."""
+    table = kind_table().copy()
+    table[list(map(ord, SINGLED_OUT))] = len(Kind) + np.arange(len(SINGLED_OUT))
+    if keep_spaces:
+        table[table == Kind.SPACE] = _ALPHABET.index(FIRM_SPACE)
+    return table
 
 
 @compiled
-def _is_lao(kind: int) -> bool:
-    return Kind.LAO.value <= kind <= Kind.DEPENDENT.value
+def kept_before(states: NDArray[np.uint8], i: int) -> int:
+    """The offset of the last character before `i` that is in a token. There has to be one."""
+    i -= 1
+    while states[i] >= DROPPED:
+        i -= 1
+    return i
 
 
 @compiled
 def mark(
-    points: NDArray[np.uint32], kinds: NDArray[np.uint8], keep_spaces: bool
-) -> tuple[NDArray[np.uint8], NDArray[np.uint32], list[int]]:
-    """The states and the letters by the rules of the script, and `_stretches` for the patterns."""
-    states, letters = np.empty(len(points), np.uint8), np.empty(len(points), np.uint32)
-    left, distance, last, before_last = 0, _APART, 0, 0
-    for i in range(len(points)):
-        point = points[i]
-        kind = kinds[point]
-        if kind >= Kind.ZERO_WIDTH.value:
-            states[i], letters[i] = JOINER if point == _ZWJ else DROPPED, 0
-            if kind == Kind.LINE_END.value:
-                states[i], distance = LINE_END, _APART
-            elif kind == Kind.SPACE.value:
-                distance = max(distance, _APART if keep_spaces else _SPACED)
-            continue
+    points: NDArray[np.uint32], table: NDArray[np.uint8]
+) -> tuple[NDArray[np.uint8], NDArray[np.uint32], NDArray[np.intp], NDArray[np.intp]]:
+    """The states and the letters by the rules of the script, and where the wanted stretches start and end."""
+    size = len(points)
+    # One more line end closes the last stretch.
+    read = np.full(size + 1, Kind.LINE_END.value, np.uint8)
+    for i in every(0, size):
+        read[i] = table[points[i]]
+    contexts, stretches = walk(read, _NEXT_CONTEXT), walk(read, _NEXT_STRETCH)
+    states, edges = np.empty_like(read), np.empty_like(read)
+    for i in every(0, size + 1):
+        states[i], edges[i] = _STATES[contexts[i], read[i]], _STRETCH_EDGES[stretches[i], read[i]]
+    states, letters = states[:size], np.empty_like(points)
+    for i in every(0, size):
         # A NUL is kept, and so needs a letter other than 0.
-        states[i], letters[i] = _STATES[distance, left, kind], max(point, 1)
-        if left == Kind.HYPHEN.value:
-            joins = _is_lao(kinds[points[before_last]]) and (_is_lao(kind) or kind == Kind.DIGIT.value)
-            if joins and states[last] == states[i] == CUT:
-                states[last], states[i] = OPEN, TIED
-        elif distance == _TIGHT and letters[last] == _HO:
-            for second, letter in _AFTER_HO:
-                if point == second:
-                    states[i], letters[last], letters[i] = JOIN, letter, 0
-        elif (point == _AA) & ((letters[last] == _NIGGAHITA) | (letters[before_last] == _NIGGAHITA)):
-            circle = before_last if _FIRST_TONE <= letters[last] <= _LAST_TONE else last
-            if states[i] == JOIN and letters[circle] == _NIGGAHITA:
-                letters[circle], letters[i] = 0, _AM
-        if kind != Kind.MARK.value:
-            left = kind
-        elif distance != _TIGHT or left == Kind.LEADING.value:
-            left = Kind.SYMBOL.value
-        distance, before_last, last = _TIGHT, last, i
-    return states, letters, _stretches(points, kinds)
+        letters[i] = np.maximum(points[i], 1) * ((states[i] < DROPPED) | (states[i] > LINE_END))
+    _look_back(states, letters)
+    starts_and_ends = places(edges > 0)
+    starts, ends = starts_and_ends[::2], starts_and_ends[1::2]
+    wanted = edges[ends] == ENDS_WANTED_STRETCH
+    return states, letters, starts[wanted], ends[wanted]
 
 
 @compiled
-def _stretches(points: NDArray[np.uint32], kinds: NDArray[np.uint8]) -> list[int]:
-    """The starts and ends of the only places where a pattern can join what the script's rules cut.
-
-    Each has a sign, or punctuation between letters or digits. Searching only there spares most of a text.
-    """
-    edges, end = [], 0
-    for start in range(len(points)):
-        if kinds[points[start]] >= Kind.LAO.value or start < end:
-            continue
-        has_sign, words, in_word, into_lao, last = False, 0, False, False, 0
-        for end in range(start, len(points) + 1):
-            kind = kinds[points[end]] if end < len(points) else Kind.SPACE.value
-            into_lao |= _is_lao(kind) and last in _BEFORE_LAO
-            if kind >= Kind.SPACE.value or (_is_lao(kind) and not into_lao):
-                break
-            if kind != Kind.ZERO_WIDTH.value:
-                is_word = Kind.LATIN.value <= kind <= Kind.DIGIT.value
-                has_sign |= kind == Kind.SIGN.value
-                words += is_word and not in_word
-                in_word, last = is_word, points[end]
-        if has_sign or words > 1:
-            edges.append(start)
-            edges.append(end)
-    return edges
+def _look_back(states: NDArray[np.uint8], letters: NDArray[np.uint32]) -> None:
+    """Settle the few states that also change an earlier character."""
+    for i in places(states > LINE_END):
+        last = kept_before(states, i)
+        if states[i] == ENDS_HYPHENATION:
+            states[last], states[i] = OPEN, TIED
+        elif states[i] == ENDS_AM:
+            circle = last if letters[last] == _NIGGAHITA else kept_before(states, last)
+            states[i], letters[circle], letters[i] = JOIN, 0, _AM
+        else:
+            for second, letter in _AFTER_HO:
+                if letters[i] == second:
+                    states[i], letters[last], letters[i] = JOIN, letter, 0
 
 
 @compiled
@@ -129,10 +130,10 @@ def _protect(states: NDArray[np.uint8], runs: NDArray[np.int64]) -> None:
 def find_gaps(text: str, keep_spaces: bool = False) -> Gaps:
     """Apply the rules of the script and the guidelines' patterns to `text`, which may hold many lines."""
     points = code_points(text)
-    states, letters, edges = mark(points, KINDS, keep_spaces)
+    states, letters, starts, ends = mark(points, alphabet_table(keep_spaces))
     runs = [
         (offset + start, offset + end, kind == "emoji")
-        for offset, limit in zip(edges[::2], edges[1::2], strict=True)
+        for offset, limit in zip(starts.tolist(), ends.tolist(), strict=True)
         for start, end, kind in whole_runs(text[offset:limit])
     ]
     if runs:

@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hvulao.errors import InputError
+from hvulao.files.collector import collector_paused
 from hvulao.lao.characters import code_points, text_of
 from hvulao.models.decoding import Decoder, spaced, spans_of
-from hvulao.models.gaps import CUT, DROPPED, KINDS, OPEN, TIED, Gaps
+from hvulao.models.gaps import CUT, DROPPED, OPEN, TIED, Gaps, alphabet_table
+from hvulao.models.head_start import HEAD_START
 from hvulao.models.linear_automaton import build, score, segment_plain
 from hvulao.models.linear_weights import Weights, read_weights, write_weights
 from hvulao.models.manifest import write_manifest
-from hvulao.models.protocols import Span
+from hvulao.models.protocols import Span, checked_line, checked_lines
 
 KIND = "linear-segmenter"
 CERTAIN = 100.0
@@ -22,6 +24,9 @@ CERTAIN = 100.0
 
 # Large enough to hide the cost of a call, and small enough for a batch's arrays to stay in the cache.
 _BATCH_CHARACTERS = 2**14
+_NUMPY_BATCH_CHARACTERS = 2**17
+_WORD_LIST_COST = 40
+"""How many times slower a word list makes the work without Numba."""
 
 
 class LinearSegmenter:
@@ -39,9 +44,13 @@ class LinearSegmenter:
         gaps = self.decoder.gaps(text)
         return gaps, score(gaps.letters, gaps.states, *self._tables)
 
+    def _working_on(self, characters: int) -> AbstractContextManager[None]:
+        return HEAD_START.spend(characters * (_WORD_LIST_COST if self.decoder.words else 1))
+
     def gap_scores(self, line: str) -> NDArray[np.float32]:
         """For each character, the margin for a word starting there: `±CERTAIN` where the rules decide."""
-        (_, states, _), scores = self._score(line)
+        with self._working_on(len(checked_line(line))):
+            (_, states, _), scores = self._score(line)
         scores[(states < OPEN) | (states >= DROPPED)] = -CERTAIN
         scores[(states >= CUT) & (states < DROPPED)] = CERTAIN
         kept = np.flatnonzero(states < DROPPED)
@@ -50,39 +59,43 @@ class LinearSegmenter:
         return scores
 
     def spans(self, line: str) -> list[Span]:
-        return spans_of(*self._score(line))
+        with self._working_on(len(checked_line(line))):
+            return spans_of(*self._score(line))
 
     def segment(self, line: str) -> list[str]:
-        if not self.decoder.words:
-            points = segment_plain(code_points(line), KINDS, self.decoder.keep_spaces, *self._tables)
-            if points is not None:
-                return text_of(points).split()
-        return spaced(*self._score(line)).split()
+        if isinstance(line, str) and not (HEAD_START.left or self.decoder.words):
+            points = segment_plain(code_points(line), alphabet_table(self.decoder.keep_spaces), *self._tables)
+            return (spaced(*self._score(line)) if points is None else text_of(points)).split()
+        with self._working_on(len(checked_line(line))):
+            return spaced(*self._score(line)).split()
 
     def segment_many(self, lines: Iterable[str]) -> list[list[str]]:
-        segmented: list[list[str]] = []
-        for batch in _batches(lines):
-            segmented += [line.split(" ") if line else [] for line in spaced(*self._score(batch)).split("\n")]
-        return segmented
+        batches = self._segment_in_batches(lines)
+        with collector_paused():
+            return [line.split(" ") if line else [] for batch in batches for line in batch.split("\n")]
 
     def segment_as_text(self, lines: Iterable[str]) -> str:
         """A line of text for each of `lines`, with one space between its tokens."""
-        return "".join([spaced(*self._score(batch)) + "\n" for batch in _batches(lines)])
+        return "\n".join([*self._segment_in_batches(lines), ""])
+
+    def _segment_in_batches(self, lines: Iterable[str]) -> list[str]:
+        lines = checked_lines(lines)
+        with self._working_on(len(lines) + sum(map(len, lines))):
+            size = _NUMPY_BATCH_CHARACTERS if HEAD_START.left else _BATCH_CHARACTERS
+            return [spaced(*self._score(batch)) for batch in _batches(lines, size)]
 
     def save(self, folder: str | os.PathLike[str], **provenance: object) -> None:
         write_weights(self.weights, Path(folder))
         write_manifest(Path(folder), KIND, **provenance)
 
 
-def _batches(lines: Iterable[str]) -> Iterator[str]:
+def _batches(lines: list[str], characters: int) -> Iterator[str]:
     """Lines joined by line feeds. One inside a line becomes a carriage return, which only parts tokens."""
-    if isinstance(lines, str):
-        raise InputError("expected a list of lines, found one string; use `segment` for one line")
     batch, size = [], 0
     for line in lines:
         batch.append(line.replace("\n", "\r") if "\n" in line else line)
         size += len(line)
-        if size >= _BATCH_CHARACTERS:
+        if size >= characters:
             yield "\n".join(batch)
             batch, size = [], 0
     if batch:

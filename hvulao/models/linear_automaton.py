@@ -3,22 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from hvulao.models.compiling import compiled
+from hvulao.models.automata import Nodes, walk
+from hvulao.models.compiling import compiled, every, places
 from hvulao.models.decoding import write_tokens
 from hvulao.models.gaps import OPEN_AT_SPACE, mark
-from hvulao.models.linear_symbols import SYMBOLS, WINDOW, read_symbols
+from hvulao.models.linear_symbols import SYMBOLS, WINDOW, lay_out
 from hvulao.models.linear_weights import LANES, LONGEST, SCALE, Weights, levels
 
-Steps = NDArray[np.uint16] | NDArray[np.uint32]
-
-_WALKERS = 8
+_UNIT = np.float32(1 / SCALE)
 _CACHE_LINE = 64
 
 
-def build(weights: Weights) -> tuple[Steps, NDArray[np.int16]]:
+def build(weights: Weights) -> tuple[Nodes, NDArray[np.int16]]:
     """Each node's next node for each symbol, and its weights merged with those of all its suffixes."""
     nodes = len(weights.edges) + 1
-    steps: Steps = np.zeros((nodes, SYMBOLS), np.uint16 if nodes <= 2**16 else np.uint32)
+    steps: Nodes = np.zeros((nodes, SYMBOLS), np.uint16 if nodes <= 2**16 else np.uint32)
     memory = np.zeros((nodes + 1) * LANES, np.int16)
     merged = memory[-memory.ctypes.data % _CACHE_LINE // memory.itemsize :][: nodes * LANES].reshape(
         nodes, LANES
@@ -39,36 +38,18 @@ def build(weights: Weights) -> tuple[Steps, NDArray[np.int16]]:
 
 
 @compiled
-def _walk(symbols: NDArray[np.uint8], steps: Steps) -> NDArray[np.uint32]:
-    """The node before each symbol, and after the last."""
-    nodes = np.zeros(len(symbols) + 1, np.uint32)
-    # Each step waits for memory, so the text is walked from several places in turn, each from the root.
-    part = len(symbols) // _WALKERS
-    for k in range(part):
-        for walker in range(_WALKERS):
-            at = np.uint32(walker * part + k)
-            nodes[at + 1] = steps[nodes[at], symbols[at]]
-    # Each walker then goes on into the next part until it meets that part's own path, a few steps in.
-    for walker in range(1, _WALKERS + 1):
-        for k in range(walker * part, len(symbols)):
-            node = steps[nodes[k], symbols[k]]
-            if node == nodes[k + 1] and walker < _WALKERS:
-                break
-            nodes[k + 1] = node
-    return nodes
-
-
-@compiled
-def _add_up(nodes: NDArray[np.uint32], merged: NDArray[np.int16]) -> NDArray[np.int16]:
+def _add_up(nodes: Nodes, merged: NDArray[np.int16]) -> NDArray[np.int16]:
     """The sum of weights for each gap, `LONGEST` places along."""
     sums = np.zeros(len(nodes) + LANES, np.int16)
-    # Additions that overlap wait for each other, hence the stride. With a constant in place of
-    # `merged.shape[1]`, LLVM vectorises the outer loop instead, which is thirty times slower.
+    # Nodes that are `LANES` apart add to gaps that do not overlap.
     for first in range(1, LANES + 1):
-        for k in range(first, len(nodes), LANES):
-            node = nodes[k]
-            for lane in range(merged.shape[1]):
-                sums[np.uint64(k + lane)] += merged[node, lane]
+        apart = nodes[first::LANES]
+        rows = sums[first : first + len(apart) * LANES].reshape(len(apart), LANES)
+        for row in every(0, len(apart)):
+            node = apart[row]
+            # With a constant in place of the shape, LLVM vectorises the outer loop: thirty times slower.
+            for lane in every(0, merged.shape[1]):
+                rows[row, lane] += merged[node, lane]
     return sums
 
 
@@ -76,31 +57,28 @@ def _add_up(nodes: NDArray[np.uint32], merged: NDArray[np.int16]) -> NDArray[np.
 def score(
     letters: NDArray[np.uint32],
     states: NDArray[np.uint8],
-    steps: Steps,
+    steps: Nodes,
     merged: NDArray[np.int16],
     at_space: NDArray[np.int16],
 ) -> NDArray[np.float32]:
-    """The margin for a word starting at each character."""
-    symbols, offsets = read_symbols(letters, states)
-    sums = _add_up(_walk(symbols, steps), merged)
-    scores = np.zeros(len(letters), np.float32)
-    for k in range(WINDOW, len(symbols) - WINDOW):
-        i = offsets[k]
-        if i >= 0:
-            total = np.int64(sums[k + LONGEST])
-            if states[i] == OPEN_AT_SPACE:
-                for place in range(2 * WINDOW):
-                    total += at_space[place, symbols[k - WINDOW + place]]
-            scores[i] = total / SCALE
+    """The margin for a word starting at each letter."""
+    symbols, spots = lay_out(letters, states)
+    sums = _add_up(walk(symbols, steps), merged)[LONGEST:]
+    scores = np.empty(len(letters), np.float32)
+    for i in every(0, len(letters)):
+        scores[i] = sums[spots[i]] * _UNIT
+    spaces = places(states == OPEN_AT_SPACE)
+    for place in range(2 * WINDOW):
+        for k in every(0, len(spaces)):
+            scores[spaces[k]] += at_space[place, symbols[spots[spaces[k]] + place - WINDOW]] * _UNIT
     return scores
 
 
 @compiled
 def segment_plain(
     points: NDArray[np.uint32],
-    kinds: NDArray[np.uint8],
-    keep_spaces: bool,
-    steps: Steps,
+    table: NDArray[np.uint8],
+    steps: Nodes,
     merged: NDArray[np.int16],
     at_space: NDArray[np.int16],
 ) -> NDArray[np.uint32] | None:
@@ -108,7 +86,7 @@ def segment_plain(
 
     None if the text has to be searched for patterns, which only Python can do.
     """
-    states, letters, stretches = mark(points, kinds, keep_spaces)
+    states, letters, stretches, _ = mark(points, table)
     if len(stretches):
         return None
     return write_tokens(points, states, score(letters, states, steps, merged, at_space))

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hvulao.lao.characters import LAO_KINDS, Kind, kind_table
-from hvulao.models.compiling import compiled
+from hvulao.models.compiling import compiled, every, spread
 from hvulao.models.gaps import LINE_END
 
 SYMBOLS = 64
@@ -22,27 +22,34 @@ def _symbol_table() -> NDArray[np.uint8]:
     of_kind[[Kind.DIGIT, Kind.HYPHEN, Kind.STOP]] = _DIGIT, _HYPHEN, _STOP
     table = of_kind[kind_table()[:0x1000]]
     table[list(map(ord, _SPELT))] = range(FIRST_LAO + 1, FIRST_LAO + 1 + len(_SPELT))
-    table[-1] = _OTHER
+    table[0], table[-1] = EDGE, _OTHER
     return table
 
 
 _TABLE = _symbol_table()
+_LAST = np.uint32(len(_TABLE) - 1)
 
 
 @compiled
+def lay_out(
+    letters: NDArray[np.uint32], states: NDArray[np.uint8]
+) -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
+    """The symbols, with a window of `EDGE` around each line, and each letter's place among them."""
+    widths = np.empty_like(states)
+    for i in every(0, len(letters)):
+        widths[i] = (letters[i] > 0) + np.uint8(WINDOW) * (states[i] == LINE_END)
+    spots, size = spread(widths, WINDOW)
+    symbols = np.zeros(size + WINDOW, np.uint8)
+    for i in every(0, len(letters)):
+        symbols[spots[i]] = _TABLE[np.minimum(letters[i], _LAST)]
+    return symbols, spots
+
+
 def read_symbols(
     letters: NDArray[np.uint32], states: NDArray[np.uint8]
 ) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
-    """The symbols, and the offset in the text of each. A window of `EDGE`, at offset -1, parts the lines."""
-    room = 2 * WINDOW
-    for state in states:
-        room += WINDOW if state == LINE_END else 1
-    symbols, offsets, size = np.zeros(room, np.uint8), np.empty(room, np.int32), WINDOW
-    offsets[:] = -1
-    for i in range(len(letters)):
-        if letters[i]:
-            symbols[size], offsets[size] = _TABLE[min(letters[i], len(_TABLE) - 1)], i
-            size += 1
-        elif states[i] == LINE_END:
-            size += WINDOW
-    return symbols[: size + WINDOW], offsets[: size + WINDOW]
+    """The symbols, and the offset in the text of each. That of an `EDGE` is -1."""
+    symbols, spots = lay_out(letters, states)
+    offsets = np.full(len(symbols), -1, np.int32)
+    offsets[spots[letters > 0]] = np.flatnonzero(letters)
+    return symbols, offsets

@@ -7,7 +7,6 @@ from importlib import import_module
 from pathlib import Path
 
 from hvulao.errors import InputError
-from hvulao.models.compiling import HeadStart
 from hvulao.models.manifest import read_manifest
 from hvulao.models.protocols import Segmenter, Tagger
 
@@ -82,12 +81,8 @@ def segment_as_text(segmenter: Segmenter, lines: list[str]) -> str:
 
 
 _shipped = cache(load_segmenter)
-_head_start = HeadStart()
 
 
 def segment(line: str) -> list[str]:
     """The words of `line`, by the shipped segmenter."""
-    if _head_start.left > 0:
-        with _head_start.spend([line]):
-            return _shipped().segment(line)
     return _shipped().segment(line)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
+from hvulao.errors import InputError
+
 Span = tuple[int, int]
 
 
@@ -15,6 +17,7 @@ class Segmenter(Protocol):
 
     def segment_many(self, lines: Iterable[str]) -> list[list[str]]:
         """The tokens of each line."""
+        return list(map(self.segment, checked_lines(lines)))
 
 
 class Tagger(Protocol):
@@ -23,3 +26,18 @@ class Tagger(Protocol):
 
     def tag_many(self, sentences: Iterable[Sequence[str]]) -> list[list[str]]:
         """The tags of each sentence."""
+
+
+def checked_line(line: object, place: str = "") -> str:
+    if not isinstance(line, str):
+        raise InputError(f'expected a line of text{place}, found {line!r:.40}; give a str, or "" for none')
+    return line
+
+
+def checked_lines(lines: Iterable[object]) -> list[str]:
+    if isinstance(lines, str):
+        raise InputError("expected a list of lines, found one string; use `segment` for one line")
+    return [
+        line if isinstance(line, str) else checked_line(line, f" at index {index}")
+        for index, line in enumerate(lines)
+    ]

@@ -1,12 +1,13 @@
 """A user's words, which stay whole whatever a model says."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hvulao.errors import InputError
-from hvulao.models.compiling import compiled
+from hvulao.models.compiling import compiled, interpreted
 from hvulao.models.gaps import CUT, CUT_AT_SPACE, DROPPED, JOIN, LINE_END, Gaps, find_gaps
 
 MAX_WORD_CHARACTERS = 200
@@ -15,19 +16,30 @@ MAX_WORD_CHARACTERS = 200
 class WordList:
     """A trie of words. An edge is its node's number and its letter, packed in one integer."""
 
-    def __init__(self, words: Iterable[str]) -> None:
+    def __init__(self, words: Sequence[str]) -> None:
         children: dict[int, int] = {}
-        ends = []
+        with interpreted():
+            gaps = find_gaps("\n".join(words))
+        letters, states = gaps.letters.tolist(), gaps.states.tobytes()
+        ends, parted, start = [], [], 0
         for word in words:
             if len(word) > MAX_WORD_CHARACTERS:
                 raise InputError(
                     f'the word "{word[:20]}…" is longer than the limit of {MAX_WORD_CHARACTERS} characters; '
                     "list one word on each line"
                 )
-            node = 0
-            for letter in filter(None, find_gaps(word).letters.tolist()):
+            node, here = 0, slice(start, start + len(word))
+            for letter in filter(None, letters[here]):
                 node = children.setdefault(node << 21 | letter, len(children) + 1)
             ends.append(node)
+            if CUT_AT_SPACE in states[here]:
+                parted.append(word)
+            start = here.stop + 1
+        if parted:
+            logging.getLogger(__name__).warning(
+                f'{len(parted):,} of the listed words, such as "{parted[0]}", hold a space that always parts '
+                "tokens; list one word on each line, and nothing else"
+            )
         self._edges = np.array(sorted(children), np.int64)
         self._children = np.array([children[edge] for edge in self._edges.tolist()], np.int64)
         self._is_word = np.zeros(len(children) + 1, np.bool_)
@@ -64,7 +76,7 @@ def _force(
                 end = k + 1
         if end > start:
             for k in range(start, end):
-                states[kept[k]] = CUT if k == start else JOIN
+                states[kept[k]] = max(states[kept[k]], CUT) if k == start else JOIN
             if end < len(kept) and states[kept[end]] not in (CUT_AT_SPACE, LINE_END):
                 states[kept[end]] = CUT
         start = max(end, start + 1)

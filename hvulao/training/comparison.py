@@ -1,6 +1,7 @@
 """The comparison of segmenters: the paper's Table 5, measured anew under both protocols."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -25,6 +26,7 @@ from hvulao.files.writing import write_text
 from hvulao.lao.normalisation import content_key
 from hvulao.models import baselines
 from hvulao.models.baselines.peers import NotInstalledError
+from hvulao.models.head_start import HEAD_START
 from hvulao.models.loading import load_segmenter
 from hvulao.models.protocols import Segmenter
 from hvulao.training.folds import cross_validation
@@ -150,6 +152,7 @@ def _from_file(path: Path, sentences: list[Sentence]) -> _Entrant:
 @collector_paused()
 def _run(entrant: _Entrant, segmenter: Segmenter, sentences: list[Sentence]) -> None:
     """Only the first pass is timed: a later one finds what these same lines need in the processor's cache."""
+    HEAD_START.expect(math.inf)
     segmenter.segment_many([_WARM_UP])
     for protocol in (PAPER, STRICT):
         lines = protocol.inputs(sentences)

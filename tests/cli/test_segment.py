@@ -89,11 +89,22 @@ def test_a_progress_bar_counts_bytes_on_a_terminal_and_is_wiped():
     assert bars[-1].startswith("86.0B") and wiped.isspace() and prompt == "$"
 
 
-def test_the_function_needs_numba_only_past_its_first_characters():
+@pytest.mark.parametrize(
+    "large", ["segmenter.segment_many([line] * 100_000)", "[hvulao.segment(line) for _ in range(300)]"]
+)
+def test_only_a_large_job_loads_numba(large):
     script = (
         "import sys, hvulao\n"
-        "for repeats in (1, 1000, 1):\n"
-        "    print('numba' in sys.modules, *hvulao.segment(sys.argv[1] * repeats)[:4])"
+        "segmenter, line = hvulao.load_segmenter(), sys.argv[1]\n"
+        "print(*segmenter.segment_many([line] * 50_000)[-1], 'numba' in sys.modules)\n"
+        f"print(*{large}[-1], 'numba' in sys.modules)"
     )
     run = subprocess.run([sys.executable, "-X", "utf8", "-c", script, LINE], capture_output=True, check=True)
-    assert run.stdout.decode().splitlines() == [f"False {WORDS}", f"False {WORDS}", f"True {WORDS}"]
+    assert run.stdout.decode().splitlines() == [f"{WORDS} False", f"{WORDS} True"]
+
+
+def test_a_dash_is_the_standard_stream(tmp_path):
+    run = subprocess.run(
+        [*COMMAND, "-i", "-", "-o", "-"], input=LINE.encode(), capture_output=True, cwd=tmp_path
+    )
+    assert run.stdout.decode() == f"{WORDS}\n" and not any(tmp_path.iterdir())

@@ -84,3 +84,8 @@ def test_a_listed_word_cuts_no_cluster_and_crosses_no_firm_space():
 def test_a_wrong_word_list_is_refused(words):
     with pytest.raises(InputError, match="list"):
         Decoder(words=words)
+
+
+def test_a_list_with_a_second_column_is_pointed_out(caplog):
+    Decoder(words=["ກຳ ລັງ", " ລາວ ", "ພາສາ\t12"])
+    assert '1 of the listed words, such as "ພາສາ\t12"' in caplog.text

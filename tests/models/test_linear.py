@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -15,8 +16,8 @@ import hvulao
 from hvulao.evaluation.protocols import PAPER
 from hvulao.files.reading import read_lines
 from hvulao.lao.normalisation import fold
-from hvulao.models.compiling import interpreted
 from hvulao.models.gaps import OPEN, find_gaps
+from hvulao.models.head_start import HEAD_START
 from hvulao.models.linear_symbols import SYMBOLS, read_symbols
 from hvulao.models.linear_weights import FILE, LANES, LONGEST, SCALE, write_weights
 from hvulao.models.loading import SHIPPED
@@ -31,13 +32,26 @@ def segmenter():
     return hvulao.load_segmenter()
 
 
-def test_the_shipped_model_segments(segmenter):
+@contextmanager
+def running_on(engine):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(HEAD_START, "left", {"numpy": 10**15, "numba": 0}[engine])
+        yield
+
+
+@pytest.fixture(params=["numpy", "numba"])
+def engine(request):
+    with running_on(request.param):
+        yield
+
+
+def test_the_shipped_model_segments(segmenter, engine):
     assert hvulao.segment(LINE) == hvulao.load_segmenter("linear").segment(LINE) == WORDS
     assert segmenter.segment_many(iter([LINE, "", " \u200b"])) == [WORDS, [], []]
     assert segmenter.spans(" ກຳ ລັງ\u200bໄປ") == [(1, 7), (8, 10)]
 
 
-def test_scores_are_the_sum_of_every_matching_patterns_weights(segmenter):
+def test_scores_are_the_sum_of_every_matching_patterns_weights(segmenter, engine):
     line = LONG * 12
     gaps, weights = find_gaps(line), segmenter.weights
     symbols, offsets = (array.tolist() for array in read_symbols(gaps.letters, gaps.states))
@@ -60,19 +74,24 @@ def test_scores_are_the_sum_of_every_matching_patterns_weights(segmenter):
 
 @given(st.lists(texts | st.sampled_from([LINE, LONG * 5]), max_size=6))
 def test_every_way_of_asking_gives_the_same_tokens(segmenter, lines):
-    expected = [segmenter.segment(line) for line in lines]
-    assert segmenter.segment_many(lines) == expected
-    assert segmenter.segment_as_text(lines) == "".join(" ".join(tokens) + "\n" for tokens in expected)
-    with interpreted():
-        assert segmenter.segment_many(lines) == expected
-    for line in lines:
-        assert np.flatnonzero(segmenter.gap_scores(line) > 0).tolist() == [
-            s for s, _ in segmenter.spans(line)
-        ]
+    with running_on("numba"):
+        expected = [segmenter.segment(line) for line in lines]
+        scores = [segmenter.gap_scores(line).tolist() for line in lines]
+    for engine in ("numpy", "numba"):
+        with running_on(engine):
+            assert segmenter.segment_many(lines) == expected
+            assert segmenter.segment_as_text(lines) == "".join(" ".join(tokens) + "\n" for tokens in expected)
+            for line, margins in zip(lines, scores, strict=True):
+                assert segmenter.gap_scores(line).tolist() == margins
+                assert [s for s, _ in segmenter.spans(line)] == [i for i, m in enumerate(margins) if m > 0]
+
+
+def test_a_line_has_no_say_in_the_spelling_of_the_one_before():
+    assert find_gaps("ກໍ\n່າ").letters.tolist() == [*map(ord, "ກໍ\0່າ")]
 
 
 @pytest.mark.parametrize("am", ["້ໍາ", "ໍ້າ"])
-def test_both_spellings_get_the_same_boundaries(segmenter, am):
+def test_both_spellings_get_the_same_boundaries(segmenter, engine, am):
     spelt = LONG.replace("້ຳ", am).replace("ຳ", "ໍາ").replace("ໜ", "ຫນ").replace("ໝ", "ຫມ")
     assert "".join(segmenter.segment(spelt)) == spelt
     assert list(map(fold, segmenter.segment(spelt))) == segmenter.segment(LONG)
@@ -81,35 +100,45 @@ def test_both_spellings_get_the_same_boundaries(segmenter, am):
 @pytest.mark.parametrize(
     "unit", ["ລາວ", "a.", "1,", "a-", "a@", "#ກ", "http://a/ກ", "😀\u200d", "\u200b", "່"]
 )
-def test_a_long_line_with_no_space_is_whole(segmenter, unit):
+def test_a_long_line_with_no_space_is_whole(segmenter, engine, unit):
     line = unit * 100_000
     assert "".join(segmenter.segment(line)).replace("\u200d", "") == line.strip("\u200b").replace(
         "\u200d", ""
     )
 
 
-def test_it_pickles_with_its_options():
+def test_it_pickles_with_its_options(engine):
     pickled = pickle.dumps(hvulao.load_segmenter(keep_spaces=True, words=["ພາສາລາວ"]))
     assert pickle.loads(pickled).segment("ກຳ ລັງພາສາລາວ") == ["ກຳ", "ລັງ", "ພາສາລາວ"]
     assert len(pickled) < 2**21
 
 
-def test_threads_can_share_one(segmenter):
+def test_threads_can_share_one(segmenter, engine):
     jobs = [[LONG[:length]] * 500 for length in range(20, 40)]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(segmenter.segment_many, jobs)) == list(map(segmenter.segment_many, jobs))
 
 
 def test_it_works_where_numba_has_nowhere_to_cache():
-    code = "from hvulao.models.gaps import _is_lao; print(_is_lao(8), _is_lao.native.stats.cache_path)"
+    code = "from hvulao.models.gaps import kept_before as f; print(f(bytes(3), 2), f.native.stats.cache_path)"
     environment = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
-    assert done.stdout.split() == ["True", "None"], done.stderr
+    assert done.stdout.split() == ["1", "None"], done.stderr
 
 
-def test_one_string_is_not_taken_for_many_lines(segmenter):
+@pytest.mark.parametrize("name", ["linear", "icu"])
+def test_many_lines_have_to_be_a_list_of_strings(name):
+    segmenter = hvulao.load_segmenter(name)
     with pytest.raises(hvulao.InputError, match="list of lines"):
         segmenter.segment_many(LINE)
+    with pytest.raises(hvulao.InputError, match="at index 1, found nan"):
+        segmenter.segment_many([LINE, float("nan")])
+
+
+def test_a_missing_line_is_named(segmenter, engine):
+    for ask in (hvulao.segment, segmenter.spans, segmenter.gap_scores):
+        with pytest.raises(hvulao.InputError, match="expected a line of text, found None"):
+            ask(None)
 
 
 def test_a_damaged_model_is_refused(segmenter, tmp_path):
@@ -138,7 +167,7 @@ def test_a_model_of_another_kind_or_a_newer_format_is_refused(tmp_path):
         hvulao.load_segmenter(folder)
 
 
-def test_the_shipped_model_keeps_its_documented_score(segmenter, real_corpus):
+def test_the_shipped_model_keeps_its_documented_score(segmenter, engine, real_corpus):
     test = real_corpus.split("test")
     predicted = segmenter.segment_many(PAPER.inputs(test))
     scores = hvulao.evaluate([sentence.tokens for sentence in test], predicted, protocol="paper")

@@ -1,7 +1,6 @@
 """What the trained baselines share. They obey our rules and patterns, so only the models are compared."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from abc import abstractmethod
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from hvulao.lao.normalisation import content_key, normalise
 from hvulao.models.decoding import Decoder, spans_of
-from hvulao.models.protocols import Span
+from hvulao.models.protocols import Segmenter, Span
 
 _DECODER = Decoder()
 
@@ -37,7 +36,7 @@ def clusters_of(line: str) -> list[Cluster]:
     ]
 
 
-class ClusterSegmenter(ABC):
+class ClusterSegmenter(Segmenter):
     @abstractmethod
     def word_starts(self, clusters: list[Cluster]) -> list[int]:
         """The numbers of the clusters that start a word."""
@@ -52,6 +51,3 @@ class ClusterSegmenter(ABC):
 
     def segment(self, line: str) -> list[str]:
         return _DECODER.tokens(line, self._scores(line))
-
-    def segment_many(self, lines: Iterable[str]) -> list[list[str]]:
-        return list(map(self.segment, lines))

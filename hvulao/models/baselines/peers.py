@@ -1,6 +1,6 @@
 """Other projects' segmenters, each used as it comes. Only their blank tokens are dropped."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable
 from importlib import import_module
 from importlib.metadata import version
@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from hvulao.errors import InputError
-from hvulao.models.protocols import Span
+from hvulao.models.protocols import Segmenter, Span
 
 XLMR = "FacebookAI/xlm-roberta-base"
 
@@ -24,7 +24,7 @@ def _imported(module: str, package: str) -> Any:
         raise NotInstalledError(f"{package} is not installed; add it with: pip install {package}") from None
 
 
-class Peer(ABC):
+class Peer(Segmenter):
     version: str
 
     @abstractmethod
@@ -36,9 +36,6 @@ class Peer(ABC):
 
     def segment(self, line: str) -> list[str]:
         return " ".join(self.pieces(line)).split()
-
-    def segment_many(self, lines: Iterable[str]) -> list[list[str]]:
-        return list(map(self.segment, lines))
 
     def spans(self, line: str) -> list[Span]:
         spans, end = [], 0
