@@ -48,11 +48,8 @@ def prepare(options, attention):
     return network, examples(network, tokenizer, list(map(word_labels, training)))
 
 
-def authors(options, device, precision):
-    """Seconds a step with padding to 128, four batches of four, and the whole table in the optimiser."""
-    network, pool = prepare(options, None)
-    # Every step does the same work, so a few are enough.
-    steps, times = 2 if device == "cpu" else 200, []
+def train_as_the_authors(network, pool, device, precision, callbacks=(), **settings):
+    """With padding to 128, four batches of four, and the whole table in the optimiser."""
 
     def filled(array, value):
         return np.pad(array, (0, WINDOW - len(array)), constant_values=value).tolist()
@@ -65,11 +62,6 @@ def authors(options, device, precision):
         }
         for inputs, labels in pool
     ]
-
-    class Stopwatch(TrainerCallback):
-        def on_step_end(self, *_, **__):
-            times.append(clock(device))
-
     with tempfile.TemporaryDirectory() as folder:
         arguments = TrainingArguments(
             folder,
@@ -77,16 +69,31 @@ def authors(options, device, precision):
             gradient_accumulation_steps=4,
             learning_rate=2e-5,
             weight_decay=0.02,
-            max_steps=steps + 1,
+            # Below 1, this is a share of the steps.
+            warmup_steps=0.1,
             fp16=precision == "fp16",
+            bf16=precision == "bf16",
             use_cpu=device == "cpu",
             save_strategy="no",
             report_to="none",
             disable_tqdm=True,
+            **settings,
         )
-        trainer = Trainer(network.transformer, arguments, train_dataset=rows, callbacks=[Stopwatch()])
+        trainer = Trainer(network.transformer, arguments, train_dataset=rows, callbacks=list(callbacks))
         trainer.remove_callback(PrinterCallback)
         trainer.train()
+    trainer.accelerator.unwrap_model(network.transformer, keep_fp32_wrapper=False)
+
+
+def authors(options, device, precision):
+    """Seconds a step. Every step does the same work, so a few are enough."""
+    steps, times = 2 if device == "cpu" else 200, []
+
+    class Stopwatch(TrainerCallback):
+        def on_step_end(self, *_, **__):
+            times.append(clock(device))
+
+    train_as_the_authors(*prepare(options, None), device, precision, [Stopwatch()], max_steps=steps + 1)
     return (times[-1] - times[0]) / steps
 
 
