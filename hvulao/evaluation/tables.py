@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 
-from rich.cells import cell_len
-
 from hvulao.files.escaping import markdown, visible
+from hvulao.files.padding import padded
 
 Rows = Sequence[Sequence[str]]
 """The header, then the body."""
-
-_WIDEST_PADDING = 48
 
 
 def figure(value: float | None, sign: str = "") -> str:
@@ -21,14 +18,9 @@ def interval(bounds: Sequence[float] | None, sign: str = "") -> str:
 
 
 def text_table(rows: Rows, left: int = 1) -> str:
-    """The first `left` columns are flush left. Lao marks take no column, which `str.ljust` does not know."""
-    columns = []
-    for number, column in enumerate(zip(*rows, strict=True)):
-        cells = list(map(visible, column))
-        width = min(max(map(cell_len, cells)), _WIDEST_PADDING)
-        gaps = [(cell, " " * (width - cell_len(cell))) for cell in cells]
-        columns.append([cell + gap if number < left else gap + cell for cell, gap in gaps])
-    return "\n".join("  ".join(row).rstrip() for row in zip(*columns, strict=True))
+    """The first `left` columns are flush left."""
+    cells = padded((map(visible, row) for row in rows), [number < left for number in range(len(rows[0]))])
+    return "\n".join("  ".join(row).rstrip() for row in cells)
 
 
 def markdown_table(rows: Rows, left: int = 1) -> str:

@@ -1,1 +1,1 @@
-"""Bytes in and bytes out: decoding, limits, atomic writes, and escaping for each output format."""
+"""Bytes in and bytes out: decoding, limits, atomic writes, and the escaping and padding of output."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from rich.cells import cell_len
 
 from hvulao.files import escaping
+from hvulao.files.padding import padded
 from hvulao.stats.tables import Number, Table, show
 
 _LATEX_HEAD = r"""% Needs \usepackage{booktabs}.
@@ -15,24 +16,14 @@ _LATEX_HEAD = r"""% Needs \usepackage{booktabs}.
 %   \newfontfamily\laofont{Noto Sans Lao}[Script=Lao, Renderer=HarfBuzz]
 %   \newcommand{\lao}[1]{{\laofont #1}}"""
 _LAO_RUN = re.compile("[\u0e80-\u0eff]+")
-_WIDEST_PADDING = 60
 
 
-def _grid(table: Table, escape: Callable[[str], str]) -> tuple[list[list[str]], list[bool]]:
+def _grid(table: Table, escape: Callable[[str], str]) -> tuple[list[tuple[str, ...]], list[bool]]:
     """The header and the rows, escaped and padded, and whether each column is set flush left."""
     frame = table.frame
     left = [True, *(all(isinstance(c, str | None) for c in cells) for _, cells in frame.items())]
     rows = [(frame.index.name, *frame.columns), *frame.itertuples(name=None)]
-    columns = []
-    for flush_left, cells in zip(left, zip(*rows, strict=True), strict=True):
-        texts = [escape(show(cell)) for cell in cells]
-        # Lao vowel signs and tone marks take no column of their own, which len() does not know.
-        width = min(max(map(cell_len, texts)), _WIDEST_PADDING)
-        gaps = [" " * (width - cell_len(text)) for text in texts]
-        columns.append(
-            [text + gap if flush_left else gap + text for text, gap in zip(texts, gaps, strict=True)]
-        )
-    return [list(row) for row in zip(*columns, strict=True)], left
+    return padded(([escape(show(cell)) for cell in row] for row in rows), left), left
 
 
 def _text_table(table: Table) -> str:
