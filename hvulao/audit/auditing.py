@@ -10,7 +10,7 @@ from hvulao.audit.checks import ranked_suspects, score
 from hvulao.audit.faults import Suspect
 from hvulao.audit.rules import RULES
 from hvulao.audit.tag_places import TagPlaces
-from hvulao.corpus.loading import Corpus, load_corpus
+from hvulao.corpus.loading import load_corpus
 from hvulao.corpus.locate import find_release
 from hvulao.corpus.models import Sentence
 from hvulao.corpus.release import Release
@@ -45,7 +45,6 @@ class AuditFinding(Finding):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class AuditReport(Report):
-    corpus: Corpus
     sentences: list[Sentence]
     """All splits together. A finding's `suspect` points into this list."""
 
@@ -99,4 +98,4 @@ def audit(
             )
         )
     root = opened.root if isinstance(opened.root, Path) else None
-    return AuditReport(findings, RULES, root, corpus=corpus, sentences=sentences)
+    return AuditReport(findings, RULES, root, sentences=sentences)

@@ -3,6 +3,7 @@
 from itertools import accumulate
 
 from hvulao.corpus.aligned import align_split
+from hvulao.corpus.entries import clean_word
 from hvulao.corpus.loading import Place
 from hvulao.corpus.release import Release, SplitFiles
 
@@ -29,6 +30,11 @@ class TagPlaces:
         theirs, before = self._starts[sentence_id]
         if theirs not in self._lines:
             entries = [self._layer.entries[j] for j in theirs]
-            self._lines[theirs] = [(e.line_of(n), e.number) for e in entries for n in range(len(e.words))]
+            self._lines[theirs] = [
+                (e.line_of(n), e.number)
+                for e in entries
+                for n, word in enumerate(e.words)
+                if clean_word(word)
+            ]
         words = self._lines[theirs]
         return Place(self._file, *words[min(before + token, len(words) - 1)])

@@ -1,7 +1,6 @@
 """`hvulao audit`."""
 
 import logging
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -32,24 +31,23 @@ def command(
     from hvulao.audit.auditing import audit, refuse_pipes
     from hvulao.audit.listing import ranked_text
     from hvulao.audit.rules import RULES
-    from hvulao.validators.findings import Report
+    from hvulao.validators.selection import Selection
 
     if html:
         refuse_overwrite(html, [*release.sources, reporting.baseline])
         refuse_pipes(release.sources)
-    chosen = Report([], RULES, None).only(reporting.select, reporting.ignore).rules
+    selection = Selection(RULES, reporting.select, reporting.ignore, reporting.baseline)
     if model_check or reporting.select:
-        model_check = any(rule.startswith("model-") for rule in chosen)
+        model_check = any(rule.startswith("model-") for rule in selection.rules)
     whole = audit(release, tagset=None if tagset == TAGS else tagset, model_check=model_check)
-    report = reporting.narrow(whole, release.sources)
+    report = reporting.record(selection.narrow(whole), release.sources)
     if html:
         from hvulao.audit.page import page
         from hvulao.validators.validation import validate
 
-        named = release.root or release.sources[0]
+        named = release.location
         title = (named.resolve() if isinstance(named, Path) else named).name or "the release"
-        shown = replace(whole, findings=report.findings, baselined=report.baselined)
-        write_text(html, page(title, shown, validate(release, tagset=tagset)), [reporting.write_baseline])
+        write_text(html, page(title, report, validate(release, tagset=tagset)), [reporting.write_baseline])
         logging.getLogger(__name__).info("wrote %s", html)
     if reporting.output_format == "text":
         click.echo(ranked_text(report, None if reporting.show_all else top), nl=False)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,10 @@ import click
 from hvulao.cli.options import PATH, Command, format_option
 from hvulao.files.reading import Source
 from hvulao.files.writing import write_text
-from hvulao.validators.baseline import baseline_json, read_baseline, without_known
+from hvulao.validators.baseline import baseline_json
 from hvulao.validators.findings import Report
 from hvulao.validators.reporters import REPORTERS, as_text
+from hvulao.validators.selection import AnyReport
 
 log = logging.getLogger(__name__)
 
@@ -28,14 +29,13 @@ class Reporting:
     baseline: Path | None
     write_baseline: Path | None
 
-    def narrow(self, report: Report, inputs: Iterable[Source | None]) -> Report:
-        """The chosen rules' findings that are not in the baseline, which is written first if asked for."""
-        report = report.only(self.select, self.ignore)
-        if self.write_baseline:
-            write_text(self.write_baseline, baseline_json(report), inputs)
-            log.info("wrote %s findings to %s", f"{len(report.findings):,}", self.write_baseline)
-        baseline = self.write_baseline or self.baseline
-        return without_known(report, read_baseline(baseline)) if baseline else report
+    def record(self, report: AnyReport, inputs: Iterable[Source | None]) -> AnyReport:
+        """Write the baseline if one was asked for, which makes every finding a known one."""
+        if not self.write_baseline:
+            return report
+        write_text(self.write_baseline, baseline_json(report), inputs)
+        log.info("wrote %s findings to %s", f"{len(report.findings):,}", self.write_baseline)
+        return replace(report, findings=[], baselined=len(report.findings))
 
     def show(self, report: Report) -> None:
         everything = self.show_all and self.output_format == "text"

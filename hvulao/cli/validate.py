@@ -24,6 +24,14 @@ def command(release: Release, reporting: Reporting, tagset: Tagset, schema: Path
 
     Exits with 1 if there are errors. Without RELEASE: HVULAO_DATA, the cache, or the pinned download.
     """
-    report = reporting.narrow(validate(release, tagset=tagset, schema=schema), [*release.sources, schema])
+    report = validate(
+        release,
+        tagset=tagset,
+        schema=schema,
+        select=reporting.select,
+        ignore=reporting.ignore,
+        baseline=reporting.baseline,
+    )
+    report = reporting.record(report, [*release.sources, schema])
     reporting.show(report)
     sys.exit(0 if report.ok else 1)

@@ -42,6 +42,8 @@ class SplitFiles:
     """None where the layers were named one by one."""
     missing: tuple[LayerName, ...] = ()
     """The layers that the split should have and lacks."""
+    may_be_tagged: bool = False
+    """Its one file stands as `segmented`, but nobody has said which layer it is."""
 
     def file_name(self, layer: LayerName) -> str:
         """What this split's layout calls `layer`, whether or not it is there."""
@@ -59,6 +61,11 @@ class Release:
     root: Source | None = None
     absent: dict[str, Source] = field(default_factory=dict)
     """Splits that have a folder, or a mention in `release.json`, but no file that is a layer."""
+
+    @property
+    def location(self) -> Source:
+        """Its folder, or else its first file."""
+        return self.root or self.sources[0]
 
     @property
     def sources(self) -> list[Source]:
@@ -93,8 +100,11 @@ def open_release(path: str | Path) -> Release:
     if not path.exists():
         raise InputError(f"{path}: no such folder or ZIP; check the path")
     if not path.is_dir() and not zipfile.is_zipfile(path):
+        if path.suffix.lower() == ".zip":
+            raise InputError(f"{path}: not a whole ZIP, perhaps because it was cut short; fetch it again")
         raise InputError(
-            f"{path}: neither a folder nor a whole ZIP; name single files with --raw, --segmented or --tagged"
+            f"{path}: neither a folder nor a ZIP; unpack any other archive, "
+            "and name single files with --raw, --segmented or --tagged"
         )
     try:
         root: Source = path if path.is_dir() else zipfile.Path(path)
@@ -126,7 +136,7 @@ def _release_of(found: dict[str, SplitFiles], root: Source) -> Release:
         splits[name] = replace(found[name], missing=missing)
     promised: dict[str, Source] = {name: root / name for name in declared}
     for folder in _subfolders(root):
-        if (name := _UPSTREAM_FOLDERS.get(folder.name.lower(), folder.name.lower())) in _SPLIT_ORDER:
+        if (name := _split_named_by(folder)) in _SPLIT_ORDER:
             promised[name] = folder
     return Release(splits, root, {name: folder for name, folder in promised.items() if name not in splits})
 
@@ -159,17 +169,27 @@ def _subfolders(folder: Source) -> list[Source]:
     return sorted((c for c in children if c.is_dir() and not c.name.startswith((".", "__"))), key=str)
 
 
+def _split_named_by(folder: Source) -> str:
+    return _UPSTREAM_FOLDERS.get(folder.name.lower(), folder.name.lower())
+
+
 def _find_splits(root: Source) -> dict[str, SplitFiles]:
+    """Upstream's repository has had stray copies at its root, so a split's own folder comes before those.
+
+    Any other folder, such as a backup or a repair, comes after them.
+    """
+    at_root = {split.name: split for split in _splits_in(root)}
     splits: dict[str, SplitFiles] = {}
     for folder in _subfolders(root):
         for split in _splits_in(folder):
+            if split.name in at_root and split.name != _split_named_by(folder):
+                continue
             if other := splits.get(split.name):
                 raise InputError(
                     f"{root}: both {other.folder} and {folder} hold the split {split.name}; move one away"
                 )
             splits[split.name] = split
-    # Upstream's repository has had stray copies at its root, so split folders come first.
-    return {split.name: split for split in _splits_in(root)} | splits
+    return at_root | splits
 
 
 def _splits_in(folder: Source) -> list[SplitFiles]:

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 from hvulao.errors import InputError
@@ -37,13 +36,3 @@ def read_baseline(path: Path) -> Counter[str]:
         return Counter(known for fingerprints in baseline["findings"].values() for known in fingerprints)
     except (AttributeError, KeyError, TypeError):
         raise InputError(f"{path}: its findings are not lists of fingerprints; {_REMEDY}") from None
-
-
-def without_known(report: Report, known: Counter[str]) -> Report:
-    remaining, new = known.copy(), []
-    for finding in report.findings:
-        if remaining[fingerprint := finding.fingerprint] > 0:
-            remaining[fingerprint] -= 1
-        else:
-            new.append(finding)
-    return replace(report, findings=new, baselined=len(report.findings) - len(new))

@@ -2,12 +2,10 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
-
-from hvulao.errors import InputError
 
 Severity = Literal["error", "warning"]
 
@@ -54,11 +52,6 @@ class Finding:
         return {}
 
 
-def _names(given: Iterable[str]) -> set[str]:
-    """From a list, or a string such as `crlf,bom`."""
-    return set((given if isinstance(given, str) else ",".join(given)).replace(",", " ").split())
-
-
 @dataclass(frozen=True)
 class Report:
     findings: list[Finding]
@@ -79,15 +72,6 @@ class Report:
         """Findings for each rule that has any, in the order of the rules."""
         counts = Counter(finding.rule for finding in self.findings)
         return {name: counts[name] for name in self.rules if name in counts}
-
-    def only(self, select: Iterable[str] = (), ignore: Iterable[str] = ()) -> "Report":
-        """The report for the `select`ed rules, or for all, less those to `ignore`."""
-        selected, ignored = _names(select), _names(ignore)
-        if unknown := sorted((selected | ignored) - self.rules.keys()):
-            raise InputError(f"no rule is named {', '.join(unknown)}; choose from {', '.join(self.rules)}")
-        wanted = (selected or self.rules.keys()) - ignored
-        rules = {name: rule for name, rule in self.rules.items() if name in wanted}
-        return replace(self, findings=[f for f in self.findings if f.rule in rules], rules=rules)
 
     def __repr__(self) -> str:
         return f"Report(ok={self.ok}, counts={self.counts})"

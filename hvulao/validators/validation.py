@@ -10,12 +10,12 @@ from hvulao.corpus.release import Release, SplitFiles
 from hvulao.corpus.tagset import read_tagset
 from hvulao.errors import InputError
 from hvulao.files.collector import collector_paused
-from hvulao.validators.baseline import read_baseline, without_known
 from hvulao.validators.findings import Finding, Report
 from hvulao.validators.layer_checks import check_layer
 from hvulao.validators.order_checks import check_order
 from hvulao.validators.recording import Recorder
 from hvulao.validators.rules import RULES
+from hvulao.validators.selection import Selection
 from hvulao.validators.text_checks import check_repeats, check_texts
 
 PathLike = str | os.PathLike[str]
@@ -35,6 +35,7 @@ def validate(
 
     The report's `findings` are in the order of the files, and `ok` says whether none of them is an error.
     """
+    selection = Selection(RULES, select, ignore, None if baseline is None else Path(baseline))
     if not isinstance(release, Release):
         release = find_release(release)
     tags, own_schema = read_tagset(tagset), None
@@ -63,10 +64,7 @@ def validate(
         findings += sorted(recorder.findings, key=lambda finding: (finding.file, finding.line))
         if files.name == "train":
             train = split
-    report = Report(findings, RULES, release.root if isinstance(release.root, Path) else None).only(
-        select, ignore
-    )
-    return report if baseline is None else without_known(report, read_baseline(Path(baseline)))
+    return selection.narrow(Report(findings, RULES, release.root if isinstance(release.root, Path) else None))
 
 
 def _missing_layers(release: Release, files: SplitFiles) -> Iterator[Finding]:

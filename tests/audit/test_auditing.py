@@ -112,6 +112,12 @@ def test_the_page_never_replaces_an_input(cli, tmp_path):
     assert status == 2 and "would replace the input" in err
 
 
+def test_an_empty_word_does_not_shift_the_line_of_a_tag(tmp_path):
+    path = write(tmp_path / "test/tagged.json", "ກິນ/V X/N 5/V")
+    path.write_text(path.read_text().replace('"X"', '""'))
+    assert [(f.rule, f.line) for f in audit(tmp_path).findings] == [("contradicting-tag", 3)]
+
+
 def test_a_pipe_that_would_be_read_twice_is_refused(cli, tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     for options in (["--tagged", pipe], ["--segmented", pipe, "--html", tmp_path / "a.html"]):
