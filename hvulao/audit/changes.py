@@ -82,7 +82,7 @@ def diff(old: Release, new: Release) -> Diff:
 def _annotated(release: Release) -> dict[str, list[_Row]]:
     if all(split.layers.keys() == {"raw"} for split in release.splits.values()):
         return {}
-    splits = load_corpus(release, tagset=None).splits
+    splits = load_corpus(release, tagset=None, named=True).splits
     return {name: [_Row(s.id, s.tokens, s.pos_tags, s.raw) for s in rows] for name, rows in splits.items()}
 
 

@@ -80,9 +80,8 @@ def grouped(hits: Iterable[Hit], by: Grouping) -> dict[str, list[Hit]]:
     """The largest group first, and each in the corpus's order."""
     groups = defaultdict(list)
     for hit in hits:
-        groups[{"segmentation": hit.segmentation, "tag": hit.tags or "untagged", "none": "all"}[by]].append(
-            hit
-        )
+        names = {"segmentation": hit.segmentation, "tag": hit.tags or "untagged", "none": "all"}
+        groups[names[by]].append(hit)
     return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 

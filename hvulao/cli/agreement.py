@@ -30,7 +30,7 @@ def command(files: tuple[Path, ...], everything: bool, output_format: str) -> No
     corpora = {}
     for number, path in enumerate(files, 1):
         name = f"{path} ({number})" if str(path) in corpora else str(path)
-        corpora[name] = load_corpus(release_of_file(path), tagset=None)
+        corpora[name] = load_corpus(release_of_file(path), tagset=None, named=True)
     result = agreement({name: corpus.split("data") for name, corpus in corpora.items()})
     # Blank lines give no sentences, so a sentence's position is not always its number in the file.
     first = corpora[str(files[0])]

@@ -29,6 +29,6 @@ def command(old: Path, new: Path, everything: bool, output_format: str) -> None:
     if output_format == "json":
         click.echo(as_json(changes))
     else:
-        names = [path.resolve().name for path in (old, new)]
+        names = [(path.resolve() if path.is_dir() else path).name for path in (old, new)]
         old_name, new_name = map(str, (old, new)) if names[0] == names[1] else names
         click.echo(as_markdown(changes, old_name, new_name, None if everything else SHOWN))

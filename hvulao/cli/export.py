@@ -4,12 +4,10 @@ from pathlib import Path
 
 import click
 
-from hvulao.cli.options import PATH, format_option, release_argument, tagset_option
+from hvulao.cli.options import PATH, format_option, note_option, release_argument, tagset_option
 from hvulao.corpus.release import Release
 from hvulao.corpus.tagset import Tagset
 from hvulao.files.escaping import visible
-
-note_option = click.option("--note", metavar="TEXT", help="A remark on this copy of the data, for the card.")
 
 
 @click.command()

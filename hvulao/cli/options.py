@@ -43,6 +43,8 @@ tagset_option = click.option(
     help="Another corpus's tags: a file with one on each line, or a list such as N,V,ADJ.",
 )
 
+note_option = click.option("--note", metavar="TEXT", help="A remark on this copy of the data, for the card.")
+
 
 def format_option(*formats: str) -> Callable[[Command], Command]:
     """`--format`, passed as `output_format`. The first is the default."""

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import click
 
-from hvulao.cli.export import note_option
-from hvulao.cli.options import release_argument, tagset_option
+from hvulao.cli.options import note_option, release_argument, tagset_option
 from hvulao.corpus.release import Release
 from hvulao.corpus.tagset import Tagset
 

@@ -27,7 +27,8 @@ class AlignedSplit:
 def align_split(files: SplitFiles) -> AlignedSplit:
     # The tagged file is by far the largest, so it is decoded while memory is still free.
     order = sorted(files.layers, key=lambda name: name != "tagged")
-    layers = {name: read_layer_leniently(files.layers[name], name) for name in order}
+    read = (read_layer_leniently(files.layers[name], None if files.may_be_tagged else name) for name in order)
+    layers = {layer.name: layer for layer in read}
     filled = [layers[name] for name in _PRECEDENCE if name in layers and layers[name].entries]
     if not filled:
         return AlignedSplit(files, layers, None, {})

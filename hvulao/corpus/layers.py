@@ -30,15 +30,17 @@ def holds_tags(content: str) -> bool:
     )
 
 
+def _layer_shown(source: Source, content: str) -> LayerName:
+    named_so = source.name.lower().endswith((".json", ".jsonl", ".conllu"))
+    return "tagged" if named_so or holds_tags(content) else "segmented"
+
+
 def layer_of(path: Path) -> LayerName:
-    """Whether a file of annotated sentences is `tagged` or `segmented`."""
-    if path.suffix.lower() in (".json", ".jsonl", ".conllu"):
-        return "tagged"
-    # A pipe can be read only once, so it is taken to hold lines.
-    return "tagged" if path.is_file() and holds_tags(read_leniently(path).content) else "segmented"
+    """Whether a file of annotated sentences is `tagged` or `segmented`. A pipe is left unread."""
+    return _layer_shown(path, read_leniently(path).content if path.is_file() else "")
 
 
-def read_layer(source: Source, name: LayerName) -> Layer:
+def read_layer(source: Source, name: LayerName | None) -> Layer:
     """Read a layer for a job that needs all of it: a part that cannot be read is an error."""
     layer = read_layer_leniently(source, name)
     require_decoded(layer)
@@ -64,18 +66,17 @@ def unreadable_part(layer: Layer) -> Flaw | None:
     return None
 
 
-def read_layer_leniently(source: Source, name: LayerName) -> Layer:
-    """Read all that can be read, and keep the rest as `flaws`."""
+def read_layer_leniently(source: Source, name: LayerName | None) -> Layer:
+    """Read all that can be read, and keep the rest as `flaws`.
+
+    Without a `name`, the file shows whether it is segmented or tagged.
+    """
     text = read_leniently(source)
+    name = name or _layer_shown(source, text.content)
     layer = Layer(name, source)
     content, undecoded = text.content, _undecoded_lines(text)
-    # UTF-32, and UTF-16 without its mark, can decode without an error, but into many NULs.
-    if content.count("\0", 0, 100) > 10 or (
-        undecoded and content.count(UNDECODABLE) > 10 + len(content) // 100
-    ):
-        layer.undecoded = Flaw(
-            "encoding", min(undecoded, default=1), None, f"found {BAD_ENCODING} throughout"
-        )
+    if undecoded and content.count(UNDECODABLE) > 10 + len(content) // 100:
+        layer.undecoded = Flaw("encoding", undecoded[0], None, f"found {BAD_ENCODING} throughout")
         layer.flaws.append(layer.undecoded)
         return layer
     if undecoded:

@@ -12,12 +12,14 @@ from hvulao.corpus.edits import RELATED, similarity
 from hvulao.corpus.invariants import unusable_tags
 from hvulao.corpus.layers import require_decoded, unreadable_part
 from hvulao.corpus.models import Sentence
+from hvulao.corpus.notes import Note, loading_notes
 from hvulao.corpus.refitting import REPAIRS, Fitted, refit
 from hvulao.corpus.release import Release
 from hvulao.corpus.spacing import lay_out
 from hvulao.corpus.tagset import TAGS, Tagset
 from hvulao.errors import DataError, InputError
 from hvulao.files.collector import collector_paused
+from hvulao.files.reading import sha256
 from hvulao.lao.normalisation import content_key
 
 log = logging.getLogger(__name__)
@@ -36,8 +38,7 @@ class Corpus:
     splits: dict[str, list[Sentence]]
     places: dict[str, Place]
     tagset: Tagset | None
-    notes: tuple[str, ...] = ()
-    """What the user should know about the rows, a line each: the repairs first, if there were any."""
+    notes: tuple[Note, ...] = ()
 
     def split(self, name: str) -> list[Sentence]:
         if name not in self.splits:
@@ -52,9 +53,7 @@ def checksum(release: Release) -> str:
     digest = hashlib.sha256()
     for split in release.splits.values():
         for layer, source in sorted(split.layers.items()):
-            with source.open("rb") as stream:
-                content = hashlib.file_digest(stream, "sha256")  # type: ignore[call-overload]
-            digest.update(f"{split.name}/{layer} {content.hexdigest()}\n".encode(errors="backslashreplace"))
+            digest.update(f"{split.name}/{layer} {sha256(source)}\n".encode(errors="backslashreplace"))
     return digest.hexdigest()
 
 
@@ -94,8 +93,11 @@ def require_readable(split: AlignedSplit) -> None:
 
 
 @collector_paused()
-def load_corpus(release: Release, tagset: Tagset | None = TAGS) -> Corpus:
-    """Repair `release` in memory, and log what that took. With `tagset=None` any tag is usable."""
+def load_corpus(release: Release, tagset: Tagset | None = TAGS, *, named: bool = False) -> Corpus:
+    """Repair `release` in memory, and log what that took. With `tagset=None` any tag is usable.
+
+    With `named`, each line of the log names the release, for a job that loads several.
+    """
     aligned = [align_split(files) for files in release.splits.values()]
     for split in aligned:
         require_readable(split)
@@ -106,7 +108,7 @@ def load_corpus(release: Release, tagset: Tagset | None = TAGS) -> Corpus:
     ]
     if not usable:
         raise DataError(
-            f"{release.root or release.sources[0]}: no segmented or tagged sentences, "
+            f"{release.location}: no segmented or tagged sentences, "
             "and raw lines give no rows; add one of those layers"
         )
     splits_with = Counter(key for _, lead in usable for key in {entry.key for entry in lead.entries})
@@ -115,15 +117,10 @@ def load_corpus(release: Release, tagset: Tagset | None = TAGS) -> Corpus:
     for split, lead in usable:
         file = release.label(lead.source)
         places |= {split.sentence_id(entry): Place(file, entry.line, entry.number) for entry in lead.entries}
-    notes = _repair_note(aligned, splits)
-    if notes:
-        log.info(notes[0])
-    absences = [_absence_note(release, split, splits.get(split.files.name)) for split in aligned]
-    absences += [f"{name}: no rows, because the release has no files for it" for name in release.absent]
-    for note in filter(None, absences):
-        log.warning(note)
-        notes.append(note)
-    return Corpus(splits, places, tagset, tuple(notes))
+    notes = tuple(loading_notes(release, aligned, splits))
+    for level, note in notes:
+        log.log(level, f"{release.location}: {note}" if named else note)
+    return Corpus(splits, places, tagset, notes)
 
 
 def _sentences(split: AlignedSplit, tagset: Tagset | None, splits_with: Counter[str]) -> list[Sentence]:
@@ -143,44 +140,3 @@ def _sentences(split: AlignedSplit, tagset: Tagset | None, splits_with: Counter[
         seen.add(entry.spelling)
         sentences.append(build_sentence(split.sentence_id(entry), tokens, raw, tags, tagset, repairs, flags))
     return sentences
-
-
-def _repair_note(aligned: list[AlignedSplit], splits: dict[str, list[Sentence]]) -> list[str]:
-    repaired = [
-        sentence.repairs for sentences in splits.values() for sentence in sentences if sentence.repairs
-    ]
-    counts = Counter(name for repairs in repaired for name in repairs)
-    parts = []
-    if repaired:
-        total = sum(map(len, splits.values()))
-        details = ", ".join(f"{counts[name]:,} {name}" for name in REPAIRS if name in counts)
-        parts.append(f"repaired {len(repaired):,} of {total:,} sentences ({details})")
-    for name, one, many in (("raw", "line", "lines"), ("tagged", "entry", "entries")):
-        unmatched = sum(
-            bool(split.layers[layer].entries[index].clean)
-            for split in aligned
-            for layer, links in split.links.items()
-            if layer == name
-            for link in links
-            if not link.left
-            for index in link.right
-        )
-        if unmatched:
-            parts.append(f"left out {unmatched:,} {name} {many if unmatched > 1 else one} with no sentence")
-    return ["; ".join(parts)] if parts else []
-
-
-def _absence_note(release: Release, split: AlignedSplit, sentences: list[Sentence] | None) -> str | None:
-    name, tagged = split.files.name, split.layers.get("tagged")
-    if sentences is None:
-        return f"{name}: no rows, because it has no segmented or tagged sentences"
-    if tagged is None:
-        cause = f"the release has no {split.files.file_name('tagged')}"
-        return f"{name}: pos_tags are null, because {cause}" if "tagged" in split.files.missing else None
-    if flaw := unreadable_part(tagged):
-        return f"{release.label(tagged.source)}:{flaw.line}: {flaw.message}; mend it to get the absent tags"
-    if not tagged.entries:
-        return f"{name}: pos_tags are null, because {release.label(tagged.source)} is empty"
-    if all(sentence.pos_tags is None for sentence in sentences):
-        return f"{name}: pos_tags are null, because no entry has these words and known tags; see --tagset"
-    return None

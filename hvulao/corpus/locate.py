@@ -4,7 +4,6 @@ import os
 import zipfile
 from pathlib import Path
 
-from hvulao.corpus.layers import layer_of
 from hvulao.corpus.release import SAMPLE, Release, SplitFiles, open_release
 from hvulao.errors import InputError
 
@@ -35,4 +34,4 @@ def is_one_file(path: Path) -> bool:
 
 def release_of_file(path: Path) -> Release:
     """Segmented or tagged sentences as one split, always named `data` so that any two can be compared."""
-    return Release({"data": SplitFiles("data", {layer_of(path): path})})
+    return Release({"data": SplitFiles("data", {"segmented": path}, may_be_tagged=True)})

@@ -1,14 +1,17 @@
 """Turning files into text. Every reader in the package comes through here."""
 
 import codecs
+import hashlib
 import io
 import json
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import webencodings
 
@@ -42,21 +45,37 @@ class Text:
 
 def _decode(chunks: Iterable[bytes]) -> tuple[Iterator[str], str]:
     pieces, encoding = webencodings.iter_decode(chunks, webencodings.UTF8, errors="hvulao.mark")
+    first = next(pieces, "")
+    pieces = chain([first], pieces)
+    # UTF-32, and UTF-16 without its mark, can decode without an error, but into many NULs.
+    if first.count("\0", 0, 100) > 10:
+        pieces = (piece.replace("\0", UNDECODABLE) for piece in pieces)
     return pieces, encoding.name
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[IO[bytes]]:
+    try:
+        with source.open("rb") as stream:
+            yield stream
+    except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"{source}: cannot be read ({cause}); check the path and the file") from None
+
+
+def sha256(source: Source) -> str:
+    with _opened(source) as stream:
+        return hashlib.file_digest(cast(io.BufferedIOBase, stream), "sha256").hexdigest()
 
 
 def read_leniently(source: Source) -> Text:
     """Read a whole file, leaving `UNDECODABLE` wherever its bytes are not text."""
-    try:
-        with source.open("rb") as stream:
-            blocks = iter(lambda: stream.read(2**17), b"")
-            first = next(blocks, b"")
-            pieces, encoding = _decode(_within_size_limit(first, blocks, source))
-            newlines = io.IncrementalNewlineDecoder(None, translate=True)
-            content = "".join([*map(newlines.decode, pieces), newlines.decode("", final=True)])
-    except (OSError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise InputError(f"{source}: cannot be read ({cause}); check the path and the file") from None
+    with _opened(source) as stream:
+        blocks = iter(lambda: stream.read(2**17), b"")
+        first = next(blocks, b"")
+        pieces, encoding = _decode(_within_size_limit(first, blocks, source))
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        content = "".join([*map(newlines.decode, pieces), newlines.decode("", final=True)])
     seen = newlines.newlines or ()
     has_bom = first.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return Text(content, encoding, has_bom, frozenset([seen] if isinstance(seen, str) else seen))

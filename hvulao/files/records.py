@@ -1,13 +1,12 @@
 """Output folders that record what was written, so that a later run replaces nothing else."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from hvulao.errors import InputError
-from hvulao.files.reading import Source, read_json
+from hvulao.files.reading import Source, read_json, sha256
 from hvulao.files.writing import atomic_folder
 
 FORMAT_VERSION = 1
@@ -36,12 +35,12 @@ def is_untouched(folder: Path, command: str, *, whole: bool = False) -> bool:
     # Names first, so that a large foreign file is never read.
     if not present.keys() <= written.keys() or (whole and len(present) < len(written)):
         return False
-    return all(file.is_file() and _hash(file) == written[name] for name, file in present.items())
+    return all(file.is_file() and sha256(file) == written[name] for name, file in present.items())
 
 
 def hashes(folder: Path) -> dict[str, str]:
     """The SHA-256 of each file, by its path from `folder`."""
-    return {name: _hash(file) for name, file in _files(folder).items()}
+    return {name: sha256(file) for name, file in _files(folder).items()}
 
 
 def _record(folder: Path, command: str) -> Path:
@@ -53,8 +52,3 @@ def _files(folder: Path) -> dict[str, Path]:
     paths = (path for path in folder.rglob("*") if path.name != ".DS_Store")
     files = (path for path in paths if path.is_symlink() or not path.is_dir())
     return {path.relative_to(folder).as_posix(): path for path in sorted(files)}
-
-
-def _hash(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hvulao.corpus.models import Sentence
+from hvulao.corpus.notes import Note
 from hvulao.corpus.release import Release
 from hvulao.corpus.tagset import Tagset
 
@@ -29,5 +30,5 @@ class Export:
     splits: list[ExportedSplit]
     note: str | None = None
     """The exporter's own words on this copy of the data."""
-    logged: tuple[str, ...] = ()
-    """What loading said about the rows, a line each."""
+    logged: tuple[Note, ...] = ()
+    """What loading said about the rows."""

@@ -75,8 +75,8 @@ def _build(release: Release, tagset: Tagset, folder: Path) -> None:
     """Export to `folder`, or if that is done, say again what it said: above all, why a split has no tags."""
     notes = folder.with_name("notes.json")
     if notes.is_file() and is_untouched(folder, "export", whole=True):
-        for note in read_json(notes):
-            logger.log(logging.INFO if note.startswith(("repaired ", "left out ")) else logging.WARNING, note)
+        for level, line in read_json(notes):
+            logger.log(level, line)
     else:
         shutil.rmtree(folder, ignore_errors=True)
         write_text(notes, json.dumps(export(release, folder, tagset=tagset).logged))

@@ -76,9 +76,18 @@ def test_word_boundaries_are_not_edits_to_a_raw_line(cli, tmp_path):
     assert out.endswith("### Raw line edited (1)\n\n- test-0002: ລາວກິນເຂົ້າ → ລາວກິນເຂົ້າແລ້ວ\n")
 
 
-def test_a_pipe_is_read_as_segmented_lines(tmp_path):
-    result = run("hvulao", "diff", "/dev/stdin", write(tmp_path / "a.txt", "ab c"), input=b"a b c\n")
+@pytest.mark.parametrize("name", ["old.txt", "old.json"])
+def test_a_pipe_may_hold_either_layer(tmp_path, name):
+    piped = write(tmp_path / name, "a/N b/N c/V").read_bytes()
+    result = run("hvulao", "diff", "/dev/stdin", write(tmp_path / "a.txt", "ab c"), input=piped)
+    assert b"Changes from stdin to a.txt" in result.stdout
     assert b"| Resegmented | 1 |" in result.stdout
+
+
+@pytest.mark.parametrize("command", ["diff", "agreement"])
+def test_a_note_names_the_input_that_was_repaired(cli, tmp_path, command):
+    old, new = write(tmp_path / "old.txt", "ຝົນ ຕົກ"), write(tmp_path / "new.txt", "ຝົນ\u200b ຕົກ")
+    assert cli(command, old, new).err == f"{new}: repaired 1 of 1 sentences (1 normalised)\n"
 
 
 def test_a_repeated_change_is_counted_and_long_lists_are_cut(compare):

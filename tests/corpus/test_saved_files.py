@@ -3,11 +3,12 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
 import hvulao
-from hvulao.corpus.loading import load_corpus
+from hvulao.corpus.loading import checksum, load_corpus
 from hvulao.corpus.release import open_release, release_of_layers
 from tests.releases import sound_split, write_split
 
@@ -60,6 +61,24 @@ def test_a_zip_with_a_wrapping_folder_and_other_letter_case(root, tmp_path):
     archive = shutil.make_archive(tmp_path / "release", "zip", tmp_path, root.name)
     assert rows(open_release(archive)) == clean
     assert hvulao.validate(archive).findings == []
+
+
+def test_a_damaged_zip_is_explained(root, tmp_path):
+    archive = Path(shutil.make_archive(tmp_path / "release", "zip", root))
+    whole = archive.read_bytes()
+    at = whole.index(b"raw.txt") + 50
+    for content, cause in ((whole[:-100], "cut short"), (whole[:at] + b"????" + whole[at + 4 :], "be read")):
+        archive.write_bytes(content)
+        with pytest.raises(hvulao.InputError, match=cause):
+            checksum(open_release(archive))
+
+
+@pytest.mark.parametrize(("folder", "read"), [("repaired", "."), ("Datatest1k", "Datatest1k")])
+def test_only_a_splits_own_folder_comes_before_files_at_the_root(tmp_path, folder, read):
+    (tmp_path / folder).mkdir()
+    for place in (tmp_path, tmp_path / folder):
+        (place / "testsegsent_1000.txt").write_text("ຝົນ ຕົກ\n")
+    assert open_release(tmp_path).sources == [tmp_path / read / "testsegsent_1000.txt"]
 
 
 @pytest.mark.parametrize(

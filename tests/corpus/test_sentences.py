@@ -116,6 +116,13 @@ def test_rows_share_their_equal_words_and_spans(tmp_path):
     assert first.spans[1] is second.spans[1]
 
 
+def test_an_empty_segmented_file_is_not_passed_over_in_silence(tmp_path):
+    root = write_split(tmp_path / "test", split_of("ຝົນ/N ຕົກ/V"))
+    (root / "test/segmented.txt").write_text("")
+    [note] = load_corpus(open_release(root)).notes
+    assert note.line == "test: the rows are the tagged entries, because test/segmented.txt is empty"
+
+
 def test_raw_lines_alone_give_no_rows(tmp_path):
     with pytest.raises(DataError, match="raw lines give no rows"):
         load_corpus(open_release(write_split(tmp_path / "test", Split(["ຝົນຕົກ"], [], []), ["raw"])))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from hvulao import InputError
 from hvulao.files.escaping import delimited, latex, markdown, visible
-from hvulao.files.reading import stream_lines
+from hvulao.files.reading import read_text, stream_lines
 from hvulao.files.writing import atomic_file, atomic_folder, write_text
 
 
@@ -54,3 +54,12 @@ def test_text_stays_text():
     assert delimited([["=1+1", "-", "'a", "a\tb", -1]]) == "'=1+1\t'-\t''a\ta<U+0009>b\t-1\n"
     assert markdown("<b>|[a](b)") == r"\<b\>\|\[a\](b)"
     assert latex(r"\input{x}_%") == r"\textbackslash{}input\{x\}\_\%"
+
+
+@pytest.mark.parametrize("encoding", ["utf-32", "utf-16-le"])
+def test_an_encoding_that_decodes_into_nuls_is_refused(tmp_path, encoding):
+    (path := tmp_path / "raw.txt").write_bytes("Vientiane Times 2024\n".encode(encoding))
+    with pytest.raises(InputError, match=r"raw.txt:1: bytes that are not UTF-8"):
+        read_text(path)
+    with path.open("rb") as stream, pytest.raises(InputError, match=r"raw.txt:1: bytes that are not UTF-8"):
+        list(stream_lines(stream, path))
