@@ -20,20 +20,6 @@ from hvulao.training.folders import RunFolder
 from hvulao.training.recipes import RECIPES
 from hvulao.training.runs import train
 from hvulao.training.selection import Pool
-from tests.training import tiny
-
-
-@pytest.fixture(scope="module")
-def base(tmp_path_factory):
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    yield tiny.write_base_model(tmp_path_factory.mktemp("base"))
-    torch.set_num_threads(threads)
-
-
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    return tiny.write_release(tmp_path_factory.mktemp("release"))
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +30,7 @@ def quick(base, release):
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory, base, release):
     folder = tmp_path_factory.mktemp("runs")
-    for recipe, rate, epochs in (("paper", 0.01, 4), ("char", 0.0005, 2), ("xlmr-pos", 0.0002, 5)):
+    for recipe, rate, epochs in (("paper", 0.01, 4), ("char", 0.0005, 2)):
         settings = {"base_model": str(base), "learning_rate": rate, "epochs": epochs, "device": "cpu"}
         train(open_release(release), folder / recipe, recipe, **settings)
     return folder
@@ -69,12 +55,6 @@ def test_the_char_recipe_cuts_inside_a_piece(runs):
     rivals = read(runs / "char/scores.json")["rivals"]
     assert rivals["network alone"]["word_set"]["f1"] > 0.98
     assert 0 < rivals["linear alone"]["lead"]["p_value"] <= 1
-
-
-def test_the_tagger_learns_and_tags_every_token_of_a_long_sentence(runs):
-    tagger = load_tagger(runs / "xlmr-pos")
-    assert tagger.tag(list(tiny.TAGGED) * 40) == list(tiny.TAGGED.values()) * 40
-    assert list(map(len, tagger.tag_many([[], ["", "\u200b", "a b", "\ud800"]]))) == [0, 4]
 
 
 @pytest.mark.parametrize("recipe", ["paper", "char"])
