@@ -38,11 +38,11 @@ done
 test_with() {
   rm -rf env
   uv venv --quiet --python "$1" env
-  uv pip install --quiet --python env --resolution "$2" --editable "source[annotate]"
+  uv pip install --quiet --python env --resolution "$2" --editable "source[annotate,train]"
   uv pip freeze --quiet --python env --exclude-editable >chosen.txt
   uv pip install --quiet --python env --constraint chosen.txt pytest httpx hypothesis conllu mlcroissant playwright icu4py laonlp
   echo "The tests, on $(env/bin/python --version) with the $2 versions:"
-  (cd source && ../env/bin/pytest --quiet --ignore-glob 'tests/training/test_[nr]*' --ignore tests/test_docs.py)
+  (cd source && ../env/bin/pytest --quiet --ignore tests/test_docs.py)
 }
 
 test_with "$oldest" lowest-direct

@@ -140,7 +140,7 @@ class RunFolder:
     def locked(self) -> Iterator[None]:
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            with FileLock(self.path / _LOCK, blocking=False):
+            with FileLock(self.path / _LOCK, timeout=0):
                 yield
         except Timeout:
             raise InputError(

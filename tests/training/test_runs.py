@@ -92,7 +92,7 @@ def test_a_run_records_how_it_was_made(runs):
     record = read(folder / "run.json")
     assert record["sentences"] == {"training": 85, "validation": 15, "test": 20}
     assert (record["settings"]["seed"], len(record["settings"]["data_checksum"])) == (42, 64)
-    assert record["versions"]["torch"] == torch.__version__ and "CPU" in record["device"]
+    assert torch.__version__.startswith(record["versions"]["torch"]) and "CPU" in record["device"]
     assert "epoch 4 of 4: validation loss" in (folder / "log.txt").read_text(encoding="utf-8")
     assert "published XLM-R" in (folder / "README.md").read_text(encoding="utf-8")
     assert not (folder / "checkpoint.safetensors").exists()
