@@ -10,14 +10,13 @@ from hvulao.audit.checks import ranked_suspects, score
 from hvulao.audit.faults import Suspect
 from hvulao.audit.rules import RULES
 from hvulao.audit.tag_places import TagPlaces
-from hvulao.corpus.loading import load_corpus
+from hvulao.corpus.aligned import align_split
+from hvulao.corpus.loading import Corpus, corpus_of
 from hvulao.corpus.locate import find_release
 from hvulao.corpus.models import Sentence
 from hvulao.corpus.release import Release
-from hvulao.corpus.tagset import read_tagset
-from hvulao.errors import InputError
+from hvulao.corpus.tagset import Tagset, read_tagset
 from hvulao.files.collector import collector_paused
-from hvulao.files.reading import Source
 from hvulao.lao.normalisation import content_key
 from hvulao.validators.findings import Finding, Report
 
@@ -49,11 +48,10 @@ class AuditReport(Report):
     """All splits together. A finding's `suspect` points into this list."""
 
 
-def refuse_pipes(sources: Iterable[Source | None]) -> None:
-    """For files that are read a second time, when a pipe would seem empty."""
-    for source in sources:
-        if isinstance(source, Path) and source.is_fifo():
-            raise InputError(f"{source}: a pipe, but the audit has to read it twice; save it as a file")
+def _load(release: Release, tagset: Tagset | None) -> tuple[Corpus, dict[str, TagPlaces]]:
+    aligned = list(map(align_split, release.splits.values()))
+    corpus = corpus_of(release, aligned, tagset)
+    return corpus, {s.files.name: TagPlaces(release, s) for s in aligned if "tagged" in s.layers}
 
 
 @collector_paused()
@@ -68,11 +66,9 @@ def audit(
     The splits are pooled, so a convention that differs between them shows too.
     """
     opened = release if isinstance(release, Release) else find_release(release)
-    refuse_pipes(split.layers.get("tagged") for split in opened.splits.values())
-    corpus = load_corpus(opened, None if tagset is None else read_tagset(tagset))
+    corpus, tag_places = _load(opened, None if tagset is None else read_tagset(tagset))
     sentences = [sentence for rows in corpus.splits.values() for sentence in rows]
     splits = [name for name, rows in corpus.splits.items() for _ in rows]
-    tag_places = cache(lambda split: TagPlaces(opened, opened.splits[split]))
     # A baseline still knows a finding once other words of its sentence have been resegmented.
     identity = cache(lambda number: content_key("".join(sentences[number].tokens))[:_IDENTIFYING_CHARACTERS])
 
@@ -82,7 +78,7 @@ def audit(
         found = words = " ".join(sentence.tokens[fault.start : fault.end])
         place = corpus.places[sentence.id]
         if fault.is_about_tag and sentence.pos_tags:
-            place, found = tag_places(split).of(sentence.id, fault.start), sentence.pos_tags[fault.start]
+            place, found = tag_places[split].of(sentence.id, fault.start), sentence.pos_tags[fault.start]
         findings.append(
             AuditFinding(
                 fault.rule,

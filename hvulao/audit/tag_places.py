@@ -2,17 +2,14 @@
 
 from itertools import accumulate
 
-from hvulao.corpus.aligned import align_split
+from hvulao.corpus.aligned import AlignedSplit
 from hvulao.corpus.entries import clean_word
 from hvulao.corpus.loading import Place
-from hvulao.corpus.release import Release, SplitFiles
+from hvulao.corpus.release import Release
 
 
 class TagPlaces:
-    def __init__(self, release: Release, files: SplitFiles) -> None:
-        layers = files.layers.copy()
-        layers.pop("raw", None)
-        split = align_split(SplitFiles(files.name, layers))
+    def __init__(self, release: Release, split: AlignedSplit) -> None:
         self._layer = split.layers["tagged"]
         self._file = release.label(self._layer.source)
         entries = (split.lead or self._layer).entries

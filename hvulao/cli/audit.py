@@ -9,6 +9,7 @@ from hvulao.cli.options import PATH, release_argument, tagset_option
 from hvulao.cli.reporting import Reporting, reporting_options
 from hvulao.corpus.release import Release
 from hvulao.corpus.tagset import TAGS, Tagset
+from hvulao.errors import InputError
 from hvulao.files.writing import refuse_overwrite, write_text
 
 
@@ -28,14 +29,16 @@ def command(
 
     These are suggestions: nothing is rewritten, and the exit status is 0 whatever is found.
     """
-    from hvulao.audit.auditing import audit, refuse_pipes
+    from hvulao.audit.auditing import audit
     from hvulao.audit.listing import ranked_text
     from hvulao.audit.rules import RULES
     from hvulao.validators.selection import Selection
 
     if html:
         refuse_overwrite(html, [*release.sources, reporting.baseline])
-        refuse_pipes(release.sources)
+        for source in release.sources:
+            if isinstance(source, Path) and source.is_fifo():
+                raise InputError(f"{source}: a pipe, but --html has to read it twice; save it as a file")
     selection = Selection(RULES, reporting.select, reporting.ignore, reporting.baseline)
     if model_check or reporting.select:
         model_check = any(rule.startswith("model-") for rule in selection.rules)

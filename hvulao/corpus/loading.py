@@ -98,7 +98,13 @@ def load_corpus(release: Release, tagset: Tagset | None = TAGS, *, named: bool =
 
     With `named`, each line of the log names the release, for a job that loads several.
     """
-    aligned = [align_split(files) for files in release.splits.values()]
+    return corpus_of(release, list(map(align_split, release.splits.values())), tagset, named=named)
+
+
+def corpus_of(
+    release: Release, aligned: list[AlignedSplit], tagset: Tagset | None, *, named: bool = False
+) -> Corpus:
+    """`load_corpus` for a job that has read the splits already."""
     for split in aligned:
         require_readable(split)
     usable = [
@@ -106,6 +112,8 @@ def load_corpus(release: Release, tagset: Tagset | None = TAGS, *, named: bool =
         for s in aligned
         if s.lead and s.lead.name != "raw" and any(e.clean for e in s.lead.entries)
     ]
+    if not usable and not any(split.lead for split in aligned):
+        raise DataError(f"{release.location}: holds no sentences; check that it was saved or copied whole")
     if not usable:
         raise DataError(
             f"{release.location}: no segmented or tagged sentences, "

@@ -118,11 +118,13 @@ def test_an_empty_word_does_not_shift_the_line_of_a_tag(tmp_path):
     assert [(f.rule, f.line) for f in audit(tmp_path).findings] == [("contradicting-tag", 3)]
 
 
-def test_a_pipe_that_would_be_read_twice_is_refused(cli, tmp_path):
+def test_a_pipe_is_audited_unless_the_page_would_read_it_twice(cli, tmp_path):
+    tagged = write(tmp_path / "a.json", "ກິນ/V 5/V").read_bytes()
+    result = run("hvulao", "audit", "--tagged", "/dev/stdin", input=tagged)
+    assert b"/dev/stdin:2: warning[contradicting-tag]" in result.stdout
     os.mkfifo(pipe := tmp_path / "pipe")
-    for options in (["--tagged", pipe], ["--segmented", pipe, "--html", tmp_path / "a.html"]):
-        status, _, err = cli("audit", *options)
-        assert status == 2 and "save it as a file" in err
+    status, _, err = cli("audit", "--segmented", pipe, "--html", tmp_path / "a.html")
+    assert status == 2 and "save it as a file" in err
 
 
 def test_a_huge_token_of_entities_is_one_finding_within_a_cap_on_memory_and_time(tmp_path):

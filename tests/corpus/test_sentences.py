@@ -121,6 +121,8 @@ def test_an_empty_segmented_file_is_not_passed_over_in_silence(tmp_path):
     (root / "test/segmented.txt").write_text("")
     [note] = load_corpus(open_release(root)).notes
     assert note.line == "test: the rows are the tagged entries, because test/segmented.txt is empty"
+    with pytest.raises(DataError, match=r"segmented.txt: holds no sentences"):
+        load_corpus(release_of_layers(segmented=root / "test/segmented.txt"))
 
 
 def test_raw_lines_alone_give_no_rows(tmp_path):
