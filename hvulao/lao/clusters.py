@@ -1,9 +1,10 @@
 """Clusters: the runs of characters that no word boundary can fall inside, whatever the words are."""
 
 from hvulao.lao.characters import Kind, kinds
+from hvulao.lao.normalisation import TWO_CHARACTER_SPELLINGS
 from hvulao.lao.patterns import whole_runs
 
-DIGRAPHS = {"ຫນ": "ໜ", "ຫມ": "ໝ"}
+DIGRAPHS = {pair: letter for pair, letter in TWO_CHARACTER_SPELLINGS.items() if pair[0] == "ຫ"}
 """Two consonants that are one letter, and its other spelling."""
 
 

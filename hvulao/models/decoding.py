@@ -48,11 +48,8 @@ def _one_each(line: str, scores: ArrayLike) -> NDArray[np.float32]:
 
 
 def spans_of(gaps: Gaps, scores: NDArray[np.float32]) -> list[Span]:
-    kept = np.flatnonzero(gaps.states < DROPPED)
-    firsts = np.flatnonzero(_word_starts(gaps.states, scores)[kept])
-    # The character before a token's first is the last of the token before. For the first token it wraps.
-    ends = (kept[firsts - 1] + 1).tolist()
-    return list(zip(kept[firsts].tolist(), ends[1:] + ends[:1], strict=True))
+    starts, ends = _edges(gaps.states, scores).tolist()
+    return list(zip(starts, ends, strict=True))
 
 
 def spaced(gaps: Gaps, scores: NDArray[np.float32]) -> str:
@@ -68,6 +65,17 @@ def _word_starts(states: NDArray[np.uint8], scores: NDArray[np.float32]) -> NDAr
     for tied in places(states == TIED):
         starts[tied] = starts[kept_before(states, tied)]
     return starts
+
+
+@compiled
+def _edges(states: NDArray[np.uint8], scores: NDArray[np.float32]) -> NDArray[np.intp]:
+    kept = places(states < DROPPED)
+    firsts = places(_word_starts(states, scores)[kept])
+    edges = np.empty((2, len(firsts)), np.intp)
+    lasts = np.append(firsts[1:], len(kept)) - 1
+    for k in every(0, len(firsts)):
+        edges[0, k], edges[1, k] = kept[firsts[k]], kept[lasts[k]] + 1
+    return edges
 
 
 @compiled

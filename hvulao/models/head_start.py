@@ -8,6 +8,7 @@ CHARACTERS = 2_000_000
 """What NumPy segments in about half the time that Numba takes to load."""
 _CALL = 10_000
 """A call counts as this many more, so that a long loop over single lines moves on to Numba early."""
+_AS_IT_IS = nullcontext()
 
 
 class HeadStart:
@@ -21,8 +22,9 @@ class HeadStart:
 
     def spend(self, characters: int) -> AbstractContextManager[None]:
         """The block in which to segment this many characters."""
-        self.left = max(0, self.left - characters - _CALL)
-        return interpreted() if self.left else nullcontext()
+        if self.left:
+            self.left = max(0, self.left - characters - _CALL)
+        return interpreted() if self.left else _AS_IT_IS
 
 
 HEAD_START = HeadStart()

@@ -35,6 +35,7 @@ class LinearSegmenter:
     def __init__(self, weights: Weights, decoder: Decoder | None = None) -> None:
         self.weights = weights
         self.decoder = decoder or Decoder()
+        self._alphabet = alphabet_table(self.decoder.keep_spaces)
         self._tables = (*build(weights), weights.at_space)
 
     def __reduce__(self) -> tuple[type["LinearSegmenter"], tuple[Weights, Decoder]]:
@@ -64,7 +65,7 @@ class LinearSegmenter:
 
     def segment(self, line: str) -> list[str]:
         if isinstance(line, str) and not (HEAD_START.left or self.decoder.words):
-            points = segment_plain(code_points(line), alphabet_table(self.decoder.keep_spaces), *self._tables)
+            points = segment_plain(code_points(line), self._alphabet, *self._tables)
             return (spaced(*self._score(line)) if points is None else text_of(points)).split()
         with self._working_on(len(checked_line(line))):
             return spaced(*self._score(line)).split()
@@ -80,26 +81,26 @@ class LinearSegmenter:
 
     def _segment_in_batches(self, lines: Iterable[str]) -> list[str]:
         lines = checked_lines(lines)
-        with self._working_on(len(lines) + sum(map(len, lines))):
+        text = "\n".join(lines)
+        if text.count("\n") >= len(lines):
+            # A line feed inside a line becomes a carriage return, which only parts tokens.
+            text = "\n".join([line.replace("\n", "\r") for line in lines])
+        with self._working_on(len(text)):
             size = _NUMPY_BATCH_CHARACTERS if HEAD_START.left else _BATCH_CHARACTERS
-            return [spaced(*self._score(batch)) for batch in _batches(lines, size)]
+            return [spaced(*self._score(batch)) for batch in _batches(text, size)] if lines else []
 
     def save(self, folder: str | os.PathLike[str], **provenance: object) -> None:
         write_weights(self.weights, Path(folder))
         write_manifest(Path(folder), KIND, **provenance)
 
 
-def _batches(lines: list[str], characters: int) -> Iterator[str]:
-    """Lines joined by line feeds. One inside a line becomes a carriage return, which only parts tokens."""
-    batch, size = [], 0
-    for line in lines:
-        batch.append(line.replace("\n", "\r") if "\n" in line else line)
-        size += len(line)
-        if size >= characters:
-            yield "\n".join(batch)
-            batch, size = [], 0
-    if batch:
-        yield "\n".join(batch)
+def _batches(text: str, characters: int) -> Iterator[str]:
+    """`text` split at the first line feed after each stretch of this length."""
+    start = 0
+    while (end := text.find("\n", start + characters)) >= 0:
+        yield text[start:end]
+        start = end + 1
+    yield text[start:]
 
 
 def load(folder: Path, *, keep_spaces: bool = False, words: Iterable[str] = ()) -> LinearSegmenter:

@@ -34,10 +34,11 @@ def checked_line(line: object, place: str = "") -> str:
     return line
 
 
-def checked_lines(lines: Iterable[object]) -> list[str]:
+def checked_lines(lines: Iterable[str]) -> list[str]:
     if isinstance(lines, str):
         raise InputError("expected a list of lines, found one string; use `segment` for one line")
-    return [
-        line if isinstance(line, str) else checked_line(line, f" at index {index}")
-        for index, line in enumerate(lines)
-    ]
+    listed = list(lines)
+    if set(map(type, listed)) != {str}:
+        for index, line in enumerate(listed):
+            checked_line(line, f" at index {index}")
+    return listed

@@ -50,6 +50,12 @@ def test_mistakes_are_explained_and_leave_no_output(cli, source, tmp_path):
     assert list(tmp_path.iterdir()) == [source]
 
 
+def test_utf_32_is_refused(cli, source):
+    source.write_text(f"{LINE}\n", encoding="utf-32")
+    result = cli("segment", "-i", source)
+    assert (result.status, result.out) == (2, "") and "save the file as UTF-8" in result.err
+
+
 def test_a_line_is_answered_before_the_next_arrives_and_without_numba():
     command = [sys.executable, "-X", "importtime", *COMMAND[1:]]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

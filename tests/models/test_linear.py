@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from hvulao.files.reading import read_lines
 from hvulao.lao.normalisation import fold
 from hvulao.models.gaps import OPEN, find_gaps
 from hvulao.models.head_start import HEAD_START
+from hvulao.models.linear import CERTAIN
 from hvulao.models.linear_symbols import SYMBOLS, read_symbols
 from hvulao.models.linear_weights import FILE, LANES, LONGEST, SCALE, write_weights
 from hvulao.models.loading import SHIPPED
@@ -139,6 +141,13 @@ def test_a_missing_line_is_named(segmenter, engine):
     for ask in (hvulao.segment, segmenter.spans, segmenter.gap_scores):
         with pytest.raises(hvulao.InputError, match="expected a line of text, found None"):
             ask(None)
+
+
+def test_a_model_saved_in_format_1_keeps_its_margins(engine):
+    stored, line = hvulao.load_segmenter(Path(__file__).with_name("format-1")), "ຄູກຳ ລັງສອນພາສາ"
+    assert stored.segment(line) == ["ຄູ", "ກຳລັງ", "ສອນ", "ພາສາ"]
+    margins = [margin * SCALE for margin in stored.gap_scores(line) if abs(margin) < CERTAIN]
+    assert margins == [374, -462, -367, 298, -386, -466, 435, -360]
 
 
 def test_a_damaged_model_is_refused(segmenter, tmp_path):
