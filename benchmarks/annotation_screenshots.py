@@ -11,7 +11,7 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import expect
 
-from hvulao.annotation import intake, people, proposals
+from hvulao.annotation import people, proposals, release_intake
 from hvulao.corpus.loading import load_corpus
 from hvulao.corpus.locate import find_release
 from hvulao.models.loading import load_segmenter
@@ -31,7 +31,7 @@ def main(folder):
     train = load_corpus(sample).split("train")
     with tempfile.TemporaryDirectory() as scratch:
         project = new_project(Path(scratch), [train[10].text], double=1, propose=False)
-        intake.add_reference(project, sample)
+        release_intake.add_reference(project, sample)
         segmenter, details = load_segmenter(), {"model": "the built-in segmenter"}
         proposals.pre_annotate(project, proposals.Proposer(segmenter, train_pos(train), segmenter, details))
         with served(project) as address, chromium() as browser:

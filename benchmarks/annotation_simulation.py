@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from hvulao.annotation import bootstrapping, intake, people, proposals, review
+from hvulao.annotation import bootstrapping, intake, people, proposals, review, second_readings
 from hvulao.annotation.labelling import Labelling, allowed_cuts, parse
 from hvulao.annotation.project import open_or_create, sentence_row
 from hvulao.corpus.loading import build_sentence, load_corpus
@@ -59,7 +59,7 @@ def simulate(pool, held_out, peer, queue, seed, total):
     with tempfile.TemporaryDirectory() as scratch, open_or_create(Path(scratch, "project")) as project:
         raw = Path(scratch, "raw.txt")
         raw.write_text("\n".join(random.Random(seed).sample(list(pool), len(pool))), encoding="utf-8")
-        intake.set_double_share(project, 0)
+        second_readings.set_double_share(project, 0)
         intake.add_raw(project, [raw])
         # One word teaches nothing but not to cut, which leaves the rules.
         train_linear([build_sentence("cold", ["ລາວ"])]).save(project.folder / proposals.SEGMENTER)

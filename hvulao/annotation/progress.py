@@ -71,14 +71,13 @@ def status(project: Project) -> dict[str, Any]:
         ).fetchall()
         agreed = _agreement(db)
     history = [_effort(done[start : start + BLOCK]) for start in range(0, len(done), BLOCK)]
+    unchanged = sum(block["unchanged"] * block["reviews"] for block in history)
     return {
         "sentences": states.total(),
         "states": {state: states[state] for state in STATES},
         "proposals": dict(kinds),
         "people": list(map(dict, team)),
         "agreement": agreed,
-        "unchanged": sum(block["unchanged"] * block["reviews"] for block in history) / len(done)
-        if done
-        else None,
+        "unchanged": unchanged / len(done) if done else None,
         "history": history,
     }

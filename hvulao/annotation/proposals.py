@@ -36,13 +36,21 @@ class Proposal(NamedTuple):
     note: str | None = None
 
 
-def doubt(judge: Segmenter, text: str, labelling: Labelling) -> float:
+def load_judge(folder: Path | None = None) -> LinearSegmenter:
+    """The linear model in `folder`, or the built-in one."""
+    if not isinstance(judge := load_segmenter(folder), LinearSegmenter):
+        raise InputError(
+            f"{folder}: not a linear segmenter; move it out of the project, and give it as --model"
+        )
+    return judge
+
+
+def doubt(judge: LinearSegmenter, text: str, labelling: Labelling) -> float:
     """How many of the labelling's splits and joins a linear model expects to be wrong, scaled for length.
 
     The plain number would put long sentences first. Dividing by the root of the length teaches a model as
     much from a fifth fewer words.
     """
-    assert isinstance(judge, LinearSegmenter)
     against = np.array(judge.gap_scores(text), np.float64)
     against[list(labelling.starts)] *= -1
     return float((1 + np.tanh(_LOG_ODDS_PER_MARGIN * against / 2)).sum() / 2 / np.sqrt(len(text)))
@@ -52,7 +60,7 @@ def doubt(judge: Segmenter, text: str, labelling: Labelling) -> float:
 class Proposer:
     segmenter: Segmenter
     tagger: Tagger | None
-    judge: Segmenter
+    judge: LinearSegmenter
     """The linear model whose margins order the queue, whatever made the proposal."""
     details: Mapping[str, object]
 
@@ -96,15 +104,12 @@ def load_proposer(project: Project, model: str | Path | None = None, tagger: Pat
             f"{tagger}: gives tags that the project's tagset lacks ({', '.join(foreign[:8])}); "
             "give another tagger, or start a project with `hvulao annotate init --tagset`"
         )
-    judge = load_segmenter(own)
+    judge = load_judge(own)
     segmenter = judge if model is None else load_segmenter(model)
     chosen = model or own
+    unnamed = "the retrained segmenter" if own else "the built-in segmenter"
     details = {
-        "model": Path(model).resolve().name
-        if model
-        else "the retrained segmenter"
-        if own
-        else "the built-in segmenter",
+        "model": Path(model).resolve().name if model else unnamed,
         "segmenter": described(chosen) if chosen else None,
         "tagger": described(tagger) if tagger else None,
         "hvulao": VERSION,

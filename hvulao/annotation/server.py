@@ -1,25 +1,22 @@
 """The review server: the page, and the JSON routes that it calls."""
 
 import logging
-import re
-import socket
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
-import uvicorn
 from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse, RedirectResponse, Response
 from pydantic import BaseModel, Field
 
 from hvulao.annotation import adjudication, people, review, views
-from hvulao.annotation.gate import Gate, is_loopback
+from hvulao.annotation.gate import Gate
 from hvulao.annotation.labelling import Labelling
 from hvulao.annotation.people import Person, Queue
-from hvulao.annotation.project import ConflictError, Project, set_setting
+from hvulao.annotation.project import ConflictError, Project
 from hvulao.annotation.review import ReviewState
-from hvulao.errors import DataError, HvulaoError, InputError
+from hvulao.errors import DataError, HvulaoError
 
 log = logging.getLogger(__name__)
 
@@ -185,43 +182,3 @@ def create_app(project: Project, public_urls: Iterable[str] = ()) -> FastAPI:
     for kind in (HTTPException, RequestValidationError, HvulaoError):
         app.add_exception_handler(kind, _explain)
     return app
-
-
-def listen(host: str, port: int) -> socket.socket:
-    """Take the port first, so that a link is printed only when it will work."""
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        raise InputError(f"cannot listen on {host}:{port} ({error.strerror}); try another --port") from None
-    # asyncio sets this only on sockets that it opened, and without it each answer waits 40 ms for an ACK.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def publish_address(project: Project, listener: socket.socket, url: str | None) -> str:
-    """The address that links start with. It is recorded for the invitations that follow."""
-    host, port = listener.getsockname()[:2]
-    if url is None:
-        if not is_loopback(host):
-            raise InputError(f"other machines can reach {host}; say with --url what address people will open")
-        url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-    if not re.fullmatch(
-        r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?", url := url.rstrip("/").lower(), re.ASCII
-    ):
-        raise InputError(f"{url}: expected an address with no path, such as https://annotate.example.org")
-    if not is_loopback(host) and url.startswith("http:"):
-        log.warning("links and text will cross the network unencrypted; put an HTTPS proxy in front")
-    with project.writing() as db:
-        set_setting(db, "address", url)
-        if missing := db.execute("SELECT count(*) FROM sentences WHERE proposal IS NULL").fetchone()[0]:
-            log.warning(
-                "no proposal yet for %d of the sentences; run `hvulao annotate pre-annotate`", missing
-            )
-    return url
-
-
-def serve(project: Project, listener: socket.socket, url: str) -> None:
-    # An access log would hold the private links.
-    config = uvicorn.Config(create_app(project, [url]), log_level="warning", access_log=False, ws="none")
-    uvicorn.Server(config).run([listener])

@@ -78,7 +78,7 @@ def init(
     tagset: str | None,
 ) -> None:
     """Start a project, or add text to one."""
-    from hvulao.annotation import intake
+    from hvulao.annotation import intake, second_readings
     from hvulao.annotation.project import DATABASE, open_or_create
     from hvulao.cli.annotate_reports import intake_report
     from hvulao.corpus.locate import find_release
@@ -96,13 +96,16 @@ def init(
         raw = ()
     taken = intake.Intake()
     with open_or_create(folder, read_tagset(tagset) if tagset else None) as project:
-        if reference:
-            intake.add_reference(project, find_release(reference))
-        for opened in releases:
-            intake.add_release(project, opened, taken)
+        if reference or releases:
+            from hvulao.annotation.release_intake import add_reference, add_release
+
+            if reference:
+                add_reference(project, find_release(reference))
+            for opened in releases:
+                add_release(project, opened, taken)
         intake.add_raw(project, raw, taken, source=source, split=split, min_letters=min_letters)
         if double is not None:
-            intake.set_double_share(project, double)
+            second_readings.set_double_share(project, double)
         intake.require_sentences(project, taken)
     if adding:
         click.echo(intake_report(taken, intake.list_dropped(folder, taken, raw)))
@@ -204,11 +207,11 @@ def pre_annotate(
 @click.option("--url", help="The address that people open, such as that of an HTTPS proxy.")
 def serve(folder: Path, port: int, host: str, url: str | None) -> None:
     """Serve the review page, and print the first private link."""
-    from hvulao.annotation import people, server
+    from hvulao.annotation import people, serving
     from hvulao.annotation.project import Project
 
-    with Project(folder) as project, server.listen(host, port) as listener:
-        address = server.publish_address(project, listener, url)
+    with Project(folder) as project, serving.listen(host, port) as listener:
+        address = serving.publish_address(project, listener, url)
         person, key = people.first_link(project)
         log.info(
             "serving until Ctrl-C; add a person with: hvulao annotate invite %s NAME",
@@ -217,7 +220,7 @@ def serve(folder: Path, port: int, host: str, url: str | None) -> None:
         log.info("the private link of %s:", person.name)
         click.echo(people.link(address, key))
         with suppress(KeyboardInterrupt):
-            server.serve(project, listener, address)
+            serving.serve(project, listener, address)
 
 
 @command.command()

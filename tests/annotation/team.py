@@ -8,7 +8,7 @@ from itertools import accumulate
 
 import uvicorn
 
-from hvulao.annotation import intake, people, proposals, review, server
+from hvulao.annotation import intake, people, proposals, review, second_readings, server, serving
 from hvulao.annotation.labelling import Labelling
 from hvulao.annotation.project import Project, open_or_create, sentence_row
 from hvulao.models.loading import load_segmenter
@@ -33,7 +33,7 @@ def new_project(tmp_path, lines, double=0.0, propose=True):
     raw = tmp_path / "raw.txt"
     raw.write_text("\n".join(lines) + "\n", encoding="utf-8")
     with open_or_create(tmp_path / "project") as project:
-        intake.set_double_share(project, double)
+        second_readings.set_double_share(project, double)
         intake.add_raw(project, [raw])
     project = Project(tmp_path / "project")
     if propose:
@@ -70,9 +70,9 @@ def column(project, query):
 @contextmanager
 def served(project, port=0):
     """The real server in a thread, on loopback. Yields its address."""
-    with server.listen("127.0.0.1", port) as listener:
+    with serving.listen("127.0.0.1", port) as listener:
         running = uvicorn.Server(uvicorn.Config(server.create_app(project), log_config=None, ws="none"))
-        address = server.publish_address(project, listener, None)
+        address = serving.publish_address(project, listener, None)
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
         try:

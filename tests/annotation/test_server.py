@@ -7,6 +7,7 @@ import pytest
 
 from hvulao.annotation import people, server
 from hvulao.annotation.gate import Gate
+from hvulao.annotation.project import Project
 from tests.annotation.team import LOVE, column, new_project, numbered, served, started
 
 
@@ -124,7 +125,7 @@ def test_every_acknowledged_edit_survives_kill_9(tmp_path):
     for thread in threads:
         thread.join()
 
-    with server.Project(project.folder) as project:
+    with Project(project.folder) as project:
         assert 40 <= len(acknowledged) < 400
         assert set(acknowledged) <= set(
             column(project, "SELECT id FROM sentences WHERE accepted LIKE '%\"V\"%'")
