@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from hvulao.corpus.layers import layer_of, read_layer
+from hvulao.corpus.layers import read_layer
 from hvulao.errors import DataError
 from hvulao.evaluation.results import Evaluation
 from hvulao.evaluation.scoring import compare, evaluate
@@ -28,12 +28,12 @@ def read_annotation(path: Path, expected: int = 0) -> Annotation:
 
     The blank lines that end a file are empty predictions only where they bring it to `expected` lines.
     """
-    layer = layer_of(path)
-    entries = read_layer(path, layer).entries
+    layer = read_layer(path, None)
+    entries = layer.entries
     if any(any(entry.tags or ()) for entry in entries):
         return Annotation([e.words for e in entries], [[tag or "_" for tag in e.tags or ()] for e in entries])
     words = [list(map(sys.intern, entry.tokens)) for entry in entries]
-    is_short = layer == "segmented" and len(words) < expected
+    is_short = layer.name == "segmented" and len(words) < expected
     if is_short and path.is_file() and read_text(path).count("\n") == expected:
         words += [[] for _ in range(expected - len(words))]
     return Annotation(words, None)

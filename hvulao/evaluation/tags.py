@@ -17,12 +17,17 @@ Tags = Sequence[Sequence[str]]
 def tags_of_words(sentences: Sentences, tags: Sentences, name: str) -> Tags:
     """`tags` less those of blank tokens, which are not scored."""
     try:
-        return [
+        kept = [
             [tag for token, tag in zip(tokens, row, strict=True) if bare(token)]
             for tokens, row in zip(sentences, tags, strict=True)
         ]
-    except ValueError:
+    except (ValueError, TypeError):
         raise InputError(f"the tags of {name} do not fit its tokens; give one tag for each token") from None
+    if wrong := [tag for row in kept for tag in row if not isinstance(tag, str)]:
+        raise InputError(
+            f"the tags of {name} hold {wrong[0]!r:.40}; give their names, as a ClassLabel's `int2str` does"
+        )
+    return kept
 
 
 def _pairs(matches: Sequence[Match], gold: Tags, predicted: Tags) -> Iterator[list[tuple[str, str]]]:

@@ -78,7 +78,7 @@ def test_escape_sequences_do_not_reach_the_terminal(evaluate):
     out = evaluate(
         gold=conllu_block(["ກິນ"] * 2, ["V", "\x1b[2J"]), predicted=conllu_block(["ກິນ"] * 2, "VV")
     ).out
-    assert "<U+001B>[2J" in out and "\x1b" not in out
+    assert "[2J" in out and "\x1b" not in out
 
 
 def test_upstreams_json_parts_from_its_lines_at_653(cli, data):

@@ -189,6 +189,12 @@ def test_tags_count_only_on_words_that_were_found():
         score("ກິນ ເຂົ້າ", "ກິນ ເຂົ້າ", gold_tags=[["V", "N"]], predicted_tags=[["V"]])
 
 
+@pytest.mark.parametrize(("row", "remedy"), [([1], "int2str"), (None, "one tag for each token")])
+def test_a_datasets_own_tag_column_gets_a_remedy(row, remedy):
+    with pytest.raises(InputError, match=remedy):
+        score("ກິນ", "ກິນ", gold_tags=[row], predicted_tags=[["V"]])
+
+
 def test_scores_by_phenomenon():
     train = [["ໂຮງ", "ຮຽນ", "ດີ", "ປີ"], ["ຮຽນ", "ຢູ່", "ໂຮງ"], ["ໂຮງຮຽນ"], ["ແທ້", "ໆ"]]
     result = score("ໂຮງຮຽນ ດີ ແທ້ ໆ\nປີ 2025 COVID", "ໂຮງ ຮຽນ ດີ ແທ້ ໆ\nປີ 20 25 COVID", train=train)
