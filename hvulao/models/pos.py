@@ -15,7 +15,7 @@ from hvulao.files.reading import read_json
 from hvulao.files.writing import atomic_file, write_text
 from hvulao.models.compiling import compiled
 from hvulao.models.manifest import read_manifest, write_manifest
-from hvulao.models.pos_features import Features, Lexicon
+from hvulao.models.pos_features import FeatureIndex, Features, Lexicon
 
 KIND = "pos-tagger"
 WEIGHTS = "tagger.safetensors"
@@ -39,16 +39,11 @@ class PosTagger:
     ) -> None:
         self.tagset = tuple(tagset)
         self._lexicon, self._features = lexicon, Features(lexicon)
-        self._known, self._weights, self._transitions = features, weights, transitions
+        self._index, self._weights, self._transitions = FeatureIndex(features), weights, transitions
         self._factors = np.exp(transitions)
-        # Features are hashes, so their top bits spread them evenly over a directory of about one each.
-        bits = max(len(features).bit_length(), 1)
-        self._shift = np.uint64(64 - bits)
-        tops = (features >> self._shift).astype(np.int64)
-        self._directory = np.cumsum(np.bincount(tops + 1, minlength=2**bits + 1), dtype=np.int32)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PosTagger, (self.tagset, self._lexicon, self._known, self._weights, self._transitions)
+        return PosTagger, (self.tagset, self._lexicon, self._index.known, self._weights, self._transitions)
 
     def tag(self, tokens: Sequence[str]) -> list[str]:
         return self.tag_many([tokens])[0]
@@ -73,12 +68,11 @@ class PosTagger:
 
     def _chances(self, sentences: Sequence[Sequence[str]]) -> tuple[Matrix, NDArray[np.int64]]:
         features, edges = self._features.of(sentences)
-        rows = _look_up(features, self._known, self._directory, self._shift)
-        return _marginals(rows, edges, self._weights, self._factors), edges
+        return _marginals(self._index.rows(features), edges, self._weights, self._factors), edges
 
     def save(self, folder: Path, **provenance: object) -> None:
         arrays: dict[str, NDArray[Any]] = {
-            "features": self._known,
+            "features": self._index.known,
             "weights": self._weights.astype(np.float16),
             "transitions": self._transitions,
         }
@@ -124,21 +118,6 @@ def _batches(sentences: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]
             yield batch
             batch, size = [], 0
     yield batch
-
-
-@compiled
-def _look_up(
-    features: NDArray[np.uint64], known: NDArray[np.uint64], directory: NDArray[np.int32], shift: np.uint64
-) -> NDArray[np.int32]:
-    rows = np.zeros(features.shape, np.int32)
-    for token in range(features.shape[0]):
-        for template in range(features.shape[1]):
-            feature = features[token, template]
-            top = np.int64(feature >> shift)
-            for place in range(directory[top], directory[top + 1]):
-                if known[place] == feature:
-                    rows[token, template] = place + 1
-    return rows
 
 
 @compiled

@@ -104,3 +104,32 @@ def _join(
                     key = (key * np.uint64(0x9E3779B97F4A7C15) + np.uint64(value)) ^ (key >> np.uint64(29))
                 features[token, template] = key * np.uint64(0xBF58476D1CE4E5B9)
     return features
+
+
+class FeatureIndex:
+    """Numbers the sorted features `known` from 1. Any other feature is 0."""
+
+    def __init__(self, known: NDArray[np.uint64]) -> None:
+        # Features are hashes, so their top bits spread them evenly over a directory of about one each.
+        bits = max(len(known).bit_length(), 1)
+        self.known, self._shift = known, np.uint64(64 - bits)
+        tops = (known >> self._shift).astype(np.int64)
+        self._directory = np.cumsum(np.bincount(tops + 1, minlength=2**bits + 1), dtype=np.int32)
+
+    def rows(self, features: NDArray[np.uint64]) -> NDArray[np.int32]:
+        return _look_up(features, self.known, self._directory, self._shift)
+
+
+@compiled
+def _look_up(
+    features: NDArray[np.uint64], known: NDArray[np.uint64], directory: NDArray[np.int32], shift: np.uint64
+) -> NDArray[np.int32]:
+    rows = np.zeros(features.shape, np.int32)
+    for token in range(features.shape[0]):
+        for template in range(features.shape[1]):
+            feature = features[token, template]
+            top = np.int64(feature >> shift)
+            for place in range(directory[top], directory[top + 1]):
+                if known[place] == feature:
+                    rows[token, template] = place + 1
+    return rows

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from hvulao.errors import DataError
 from hvulao.models.compiling import compiled
 from hvulao.models.pos import Matrix, PosTagger, potentials, sweep
-from hvulao.models.pos_features import Features, Lexicon, word_key
+from hvulao.models.pos_features import FeatureIndex, Features, Lexicon, word_key
 from hvulao.training.folds import folds_of
 
 if TYPE_CHECKING:
@@ -42,20 +42,25 @@ def train_pos(sentences: "Iterable[Sentence]", *, seed: int = 42) -> PosTagger:
     folds = folds_of(tagged, LEXICON_FOLDS)
     counts = [_count(fold) for fold in folds]
     total = sum(counts, Counter())
-    features = np.concatenate(
+    known, rows = _numbered(
         [
             Features(_lexicon(total - own)).of([sentence.tokens for sentence in fold])[0]
             for fold, own in zip(folds, counts, strict=True)
         ]
     )
-    known, rows = np.unique(features, return_inverse=True)
     numbers = {tag: number for number, tag in enumerate(tagset)}
     gold = [[numbers[tag] for tag in sentence.pos_tags or ()] for fold in folds for sentence in fold]
-    weights, transitions = _fit(rows.reshape(features.shape).astype(np.int32), gold, len(tagset), seed)
+    weights, transitions = _fit(rows, gold, len(tagset), seed)
     kept = np.abs(weights).max(axis=1) > NEGLIGIBLE_WEIGHT
     # Rounded as they are saved, so that a tagger and its saved copy agree.
     weights = np.pad(weights[kept], ((1, 0), (0, 0))).astype(np.float16).astype(np.float32)
-    return PosTagger(tagset, _lexicon(total), known[kept], weights, transitions)
+    return PosTagger(tagset, _lexicon(total), known[kept[1:]], weights, transitions)
+
+
+def _numbered(parts: list[NDArray[np.uint64]]) -> tuple[NDArray[np.uint64], NDArray[np.int32]]:
+    """As `np.unique` with its inverse, but counting from 1, and in a fraction of the memory."""
+    index = FeatureIndex(np.unique(np.concatenate(list(map(np.unique, parts)))))
+    return index.known, np.concatenate(list(map(index.rows, parts)))
 
 
 def _count(sentences: "Sequence[Sentence]") -> Counter[tuple[str, str]]:
@@ -89,7 +94,9 @@ def _fit(rows: NDArray[np.int32], gold: list[list[int]], tags: int, seed: int) -
         if epoch >= EPOCHS - averaged:
             mean += weights
             transition_mean += transitions
-    return np.divide(mean, averaged, dtype=np.float32), np.divide(transition_mean, averaged, dtype=np.float32)
+    mean /= averaged
+    transition_mean /= averaged
+    return mean, transition_mean
 
 
 @compiled
