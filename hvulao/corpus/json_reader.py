@@ -215,13 +215,14 @@ class _Reader:
         outline = source.encode("ascii", "ignore").translate(None, _NOT_OUTLINE)
         self.counted, self.line = end, line + outline.count(b"\n")
         try:
-            words, tags = list(map(_WORD_OF, value)), list(map(_LABEL_OF, value))
+            words, tags = list(map(_WORD_OF, value)), tuple(map(_LABEL_OF, value))
             # This fails on a label that is not text, and the next line on such a word.
             labels = "".join(tags)
             entry = Entry.of_words(number, line, words, tags)
             strings = entry.text + labels
-            # Encoding fails on half a surrogate pair, which a JSON escape can spell.
-            strings.encode()
+            if "\\" in source:
+                # Encoding fails on half a surrogate pair, which a JSON escape can spell.
+                strings.encode()
             # Any further colon belongs to a further key, or to one that is repeated.
             colons = outline.count(b":") - strings.count(":")
             plain = isinstance(value, list) and colons == 2 * len(value) == sum(map(len, value))
