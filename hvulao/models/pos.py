@@ -64,7 +64,7 @@ class PosTagger:
 
     def tag_scores(self, tokens: Sequence[str]) -> Matrix:
         """The logarithms of `probabilities`, floored so that no tag is ruled out."""
-        return np.log(self.probabilities(tokens) + np.float32(1e-9))
+        return np.log(self.probabilities(tokens) + 1e-9).astype(np.float32)
 
     def _chances(self, sentences: Sequence[Sequence[str]]) -> tuple[Matrix, NDArray[np.int64]]:
         features, edges = self._features.of(sentences)
