@@ -40,17 +40,22 @@ def build(weights: Weights) -> tuple[Nodes, NDArray[np.int16]]:
 @compiled
 def _add_up(nodes: Nodes, merged: NDArray[np.int16]) -> NDArray[np.int16]:
     """The sum of weights for each gap, `LONGEST` places along."""
-    sums = np.zeros(len(nodes) + LANES, np.int16)
-    # Nodes that are `LANES` apart add to gaps that do not overlap.
-    for first in range(1, LANES + 1):
+    # A row takes the weights of `LANES` nodes in turn. Its second half is the next row's first.
+    count = len(nodes) // LANES + 2
+    rows = np.zeros((count, 2 * LANES), np.int16)
+    for first in range(LANES):
         apart = nodes[first::LANES]
-        rows = sums[first : first + len(apart) * LANES].reshape(len(apart), LANES)
         for row in every(0, len(apart)):
-            node = apart[row]
+            node, gaps = apart[row], rows[row, first:]
             # With a constant in place of the shape, LLVM vectorises the outer loop: thirty times slower.
             for lane in every(0, merged.shape[1]):
-                rows[row, lane] += merged[node, lane]
-    return sums
+                gaps[..., lane] += merged[node, lane]
+    sums = rows[:, :LANES].copy()
+    for row in every(0, count - 1):
+        gaps, spilt = sums[1:][row], rows[row, LANES:]
+        for lane in every(0, merged.shape[1]):
+            gaps[..., lane] += spilt[..., lane]
+    return sums.ravel()
 
 
 @compiled
