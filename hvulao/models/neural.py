@@ -27,7 +27,7 @@ from hvulao.models.neural_windows import windows
 from hvulao.models.neural_words import TALLIES_FILE, Tallies, WordNetwork
 from hvulao.models.pos import PosTagger
 from hvulao.models.pos import load as load_pos
-from hvulao.models.protocols import Span
+from hvulao.models.protocols import Span, checked_line, checked_lines, checked_tokens
 
 Floats = NDArray[np.float32]
 Item = TypeVar("Item")
@@ -110,15 +110,15 @@ class NeuralSegmenter:
         return results
 
     def spans(self, line: str) -> list[Span]:
-        return self.decoder.spans(line, self.gap_scores_many([line])[0])
+        return self.decoder.spans(line, self.gap_scores_many([checked_line(line)])[0])
 
     def segment(self, line: str) -> list[str]:
-        return self.segment_many([line])[0]
+        return self.segment_many([checked_line(line)])[0]
 
     def segment_many(self, lines: Iterable[str]) -> list[list[str]]:
         return [
             self.decoder.tokens(line, scores)
-            for chunk in _chunks(lines)
+            for chunk in _chunks(checked_lines(lines))
             for line, scores in zip(chunk, self.gap_scores_many(chunk), strict=True)
         ]
 
@@ -148,7 +148,7 @@ class NeuralTagger:
         names = self.predictor.network.transformer.config.id2label
         return [
             [names[best] for best in scores.argmax(-1).tolist()]
-            for chunk in _chunks(sentences)
+            for chunk in _chunks(map(checked_tokens, sentences))
             for scores in self.tag_scores_many(chunk)
         ]
 

@@ -16,6 +16,7 @@ from hvulao.files.writing import atomic_file, write_text
 from hvulao.models.compiling import compiled
 from hvulao.models.manifest import read_manifest, write_manifest
 from hvulao.models.pos_features import FeatureIndex, Features, Lexicon
+from hvulao.models.protocols import checked_tokens
 
 KIND = "pos-tagger"
 WEIGHTS = "tagger.safetensors"
@@ -67,7 +68,7 @@ class PosTagger:
         return np.log(self.probabilities(tokens) + 1e-9).astype(np.float32)
 
     def _chances(self, sentences: Sequence[Sequence[str]]) -> tuple[Matrix, NDArray[np.int64]]:
-        features, edges = self._features.of(sentences)
+        features, edges = self._features.of(list(map(checked_tokens, sentences)))
         return _marginals(self._index.rows(features), edges, self._weights, self._factors), edges
 
     def save(self, folder: Path, **provenance: object) -> None:

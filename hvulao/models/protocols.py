@@ -42,3 +42,9 @@ def checked_lines(lines: Iterable[str]) -> list[str]:
         for index, line in enumerate(listed):
             checked_line(line, f" at index {index}")
     return listed
+
+
+def checked_tokens(tokens: Sequence[str]) -> Sequence[str]:
+    if isinstance(tokens, str):
+        raise InputError(f"expected a list of words, found the string {tokens!r:.40}; segment it first")
+    return tokens

@@ -38,6 +38,12 @@ def test_any_token_gets_a_tag(run):
     assert all(np.isfinite(scores).all() for scores in tagger.tag_scores_many(sentences))
 
 
+@pytest.mark.parametrize("part", [".", "linear"])
+def test_a_string_is_not_taken_for_a_list_of_letters(run, part):
+    with pytest.raises(InputError, match="segment it first"):
+        hvulao.load_tagger(run / part).tag("ຂ້ອຍ ໄປ")
+
+
 def test_a_sentences_scores_do_not_depend_on_its_batch(run):
     tagger, short = hvulao.load_tagger(run), ["ຂ້ອຍ", "ໄປ"]
     together = tagger.tag_scores_many([short, list(tiny.TAGGED) * 3])
