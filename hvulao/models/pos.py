@@ -112,8 +112,6 @@ def _is_tag_list(value: object) -> bool:
 def _batches(sentences: Iterable[Sequence[str]]) -> Iterator[list[Sequence[str]]]:
     batch, size = [], 0
     for tokens in sentences:
-        if isinstance(tokens, str):
-            raise InputError("expected a sentence's tokens, found one string; segment it first")
         batch.append(tokens)
         if (size := size + len(tokens)) >= _BATCH_TOKENS:
             yield batch
