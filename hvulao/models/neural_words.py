@@ -19,6 +19,8 @@ TALLIES_FILE = "tallies.safetensors"
 
 _WIDTH = 128
 _BUCKETS = 2**13
+_CLASSIFIER_WEIGHT = 1 / 3
+_LAYER = re.compile(r"\blayers?\.(\d+)\.")
 _WORD = re.compile(r"(?<!\S)\S{1,100}")
 
 
@@ -52,14 +54,20 @@ class Tallies(NamedTuple):
 
 
 class WordNetwork(PieceNetwork):
-    """Each word is its first piece's state, its affixes and its tally.
+    """Two taggers on one encoder: its own classifier, and a head that reads its frozen lower layers.
 
-    The transformer's own classifier learns the tags too, so that it is a tagger without the head.
+    Layers that learn come to know the training words' tags, and a head on them would neglect the tallies.
     """
 
     def __init__(self, transformer: Any, tallies: Tallies) -> None:
         super().__init__(transformer)
         self.head, self.tallies = _Head(transformer.config.hidden_size, self.outputs), tallies
+        self.frozen = 2 * transformer.config.num_hidden_layers // 3
+        encoder = transformer.base_model
+        encoder.embeddings.requires_grad_(False)
+        for name, weight in encoder.named_parameters():
+            if (layer := _LAYER.search(name)) and int(layer[1]) < self.frozen:
+                weight.requires_grad_(False)
 
     def inputs(self, text: str, window: Window) -> Inputs:
         starts = enumerate(window.offsets.tolist())
@@ -69,7 +77,7 @@ class WordNetwork(PieceNetwork):
         hashes = np.array(list(map(_hash, words)))
         arrays = {
             "pieces": pieces,
-            "present": np.ones_like(pieces),
+            "ends": np.append(pieces[1:], len(window.ids) - 1),
             "words": hashes,
             "tallies": self.tallies.look_up(hashes),
             "affixes": np.array([list(map(_hash, _affixes(word))) for word in words]) % _BUCKETS,
@@ -82,18 +90,29 @@ class WordNetwork(PieceNetwork):
         return inputs._replace(arrays=inputs.arrays | {"tallies": inputs.arrays["tallies"] - own})
 
     def forward(self, batch: dict[str, Tensor]) -> Tensor:
-        """While training, the head's logits and the classifier's are stacked."""
+        """While training, the head's logits and the classifier's are stacked, so that each learns alone."""
         encoded = self.transformer(
             input_ids=batch["input_ids"], attention_mask=batch["attention_mask"], output_hidden_states=True
         )
-        pieces = batch["pieces"][..., None]
-        states = encoded.hidden_states[-1].take_along_dim(pieces, 1)
-        logits: Tensor = self.head(states, batch["affixes"], batch["tallies"], batch["present"].sum(1))
-        return torch.stack([logits, encoded.logits.take_along_dim(pieces, 1)]) if self.training else logits
+        states = _word_means(encoded.hidden_states[self.frozen], batch["pieces"], batch["ends"])
+        head: Tensor = self.head(states, batch["affixes"], batch["tallies"], (batch["ends"] > 0).sum(1))
+        classifier: Tensor = encoded.logits.take_along_dim(batch["pieces"][..., None], 1)
+        return torch.stack([head, classifier]) if self.training else head + _CLASSIFIER_WEIGHT * classifier
 
     def save(self, folder: Path) -> None:
         super().save(folder)
         save_file(self.tallies._asdict(), folder / TALLIES_FILE)
+
+
+def _word_means(states: Tensor, starts: Tensor, ends: Tensor) -> Tensor:
+    """The mean of each word's pieces, less that of the window: XLM-R's states share a large offset."""
+    sums = nn.functional.pad(states.float().cumsum(1), (0, 0, 1, 0))
+
+    def mean(start: Tensor, end: Tensor) -> Tensor:
+        start, end = start[..., None], end[..., None]
+        return (sums.take_along_dim(end, 1) - sums.take_along_dim(start, 1)) / (end - start).clamp(min=1)
+
+    return mean(starts, ends) - mean(ends[:, :1], ends.amax(1, keepdim=True))
 
 
 def _affixes(word: str) -> Sequence[str]:
@@ -106,8 +125,6 @@ class _Head(nn.Module):
         described = 2 * tags + 4
         self.states = nn.Linear(encoder_width, _WIDTH)
         self.affixes = nn.Embedding(_BUCKETS, _WIDTH)
-        # The encoder's states are large, and would drown the tallies at the start.
-        nn.init.zeros_(self.states.weight)
         nn.init.normal_(self.affixes.weight, std=0.02)
         self.tallies = nn.Sequential(
             nn.Linear(described, 2 * _WIDTH), nn.ReLU(), nn.Linear(2 * _WIDTH, _WIDTH)
@@ -118,7 +135,8 @@ class _Head(nn.Module):
 
     def forward(self, states: Tensor, affixes: Tensor, tallies: Tensor, lengths: Tensor) -> Tensor:
         described = _describe(tallies)
-        states = self.states(self.dropout(states))
+        # At full strength the states would drown the tallies.
+        states = self.states(self.dropout(states)) / 10
         words = self.dropout(states + self.tallies(described) + self.affixes(affixes).mean(2))
         # Packed, so that a sentence's result does not depend on the others in its batch.
         packed = nn.utils.rnn.pack_padded_sequence(words, lengths.cpu(), True, enforce_sorted=False)

@@ -40,7 +40,15 @@ RECIPES = {
     "xlmr-pos": Recipe(
         "A transformer with a word-level head, added to the linear tagger.",
         "fine_tuning:tagger",
-        FineTuning(epochs=10, learning_rate=3e-5, head_boost=80, warmup=0.05, best_by="error", layers=6),
+        FineTuning(
+            epochs=12,
+            learning_rate=1e-4,
+            head_boost=30,
+            warmup=0.05,
+            batch_size=32,
+            best_by="error",
+            layers=6,
+        ),
         tags=True,
     ),
 }

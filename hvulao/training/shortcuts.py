@@ -16,13 +16,13 @@ class UsedRows(nn.Module):
     slots: Tensor
     table: Tensor
 
-    def __init__(self, table: Tensor, rows: Tensor) -> None:
+    def __init__(self, table: Tensor, rows: Tensor, learning: bool = True) -> None:
         super().__init__()
         slots = torch.full((len(table),), -1)
         slots[rows] = torch.arange(len(rows))
         for name, buffer in (("rows", rows), ("slots", slots), ("table", table)):
             self.register_buffer(name, buffer, persistent=False)
-        self.weight = nn.Parameter(table[rows])
+        self.weight = nn.Parameter(table[rows], learning)
 
     def forward(self, ids: Tensor) -> Tensor:
         slots = self.slots[ids]
@@ -58,7 +58,7 @@ class _Gelu(nn.Module):
 def shortcuts(network: Any, rows: Tensor, on_cpu: bool) -> Iterator[None]:
     """Inside the block, only `rows` of the embeddings learn. After it, the network is whole again."""
     embeddings = network.transformer.get_input_embeddings()
-    used = UsedRows(embeddings.weight.detach(), rows)
+    used = UsedRows(embeddings.weight.detach(), rows, embeddings.weight.requires_grad)
     originals = {}
     for name, module in list(network.named_modules()):
         if module is embeddings:

@@ -21,7 +21,7 @@ from tests.training import tiny
 @pytest.fixture(scope="module")
 def run(tmp_path_factory, base, release):
     folder = tmp_path_factory.mktemp("tagger")
-    settings = {"learning_rate": 0.005, "head_boost": 1, "epochs": 10, "best_by": "loss", "device": "cpu"}
+    settings = {"learning_rate": 0.005, "head_boost": 1, "epochs": 20, "best_by": "loss", "device": "cpu"}
     train(open_release(release), folder, "xlmr-pos", base_model=base, **settings)
     return folder
 
