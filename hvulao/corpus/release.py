@@ -1,5 +1,6 @@
 """The layout of a release: which file is which layer of which split."""
 
+import logging
 import zipfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,6 +8,8 @@ from typing import Literal
 
 from hvulao.errors import InputError
 from hvulao.files.reading import Source, read_json
+
+log = logging.getLogger(__name__)
 
 LayerName = Literal["raw", "segmented", "tagged"]
 
@@ -174,15 +177,13 @@ def _split_named_by(folder: Source) -> str:
 
 
 def _find_splits(root: Source) -> dict[str, SplitFiles]:
-    """Upstream's repository has had stray copies at its root, so a split's own folder comes before those.
-
-    Any other folder, such as a backup or a repair, comes after them.
-    """
+    """Upstream's repository has had stray copies at its root, so a split's own folder comes before those."""
     at_root = {split.name: split for split in _splits_in(root)}
     splits: dict[str, SplitFiles] = {}
     for folder in _subfolders(root):
         for split in _splits_in(folder):
-            if split.name in at_root and split.name != _split_named_by(folder):
+            if _is_copy(split, folder, at_root):
+                log.warning("%s: passed over as a copy of the files beside it", folder)
                 continue
             if other := splits.get(split.name):
                 raise InputError(
@@ -190,6 +191,15 @@ def _find_splits(root: Source) -> dict[str, SplitFiles]:
                 )
             splits[split.name] = split
     return at_root | splits
+
+
+def _is_copy(split: SplitFiles, folder: Source, at_root: dict[str, SplitFiles]) -> bool:
+    """Whether `folder` is a backup or a repair of files at the root."""
+    if split.name != _split_named_by(folder):
+        return split.name in at_root
+    # In the plain layout a copy takes its folder's name, so only the names of its files give it away.
+    beside = {source.name for other in at_root.values() for source in other.layers.values()}
+    return split.name not in _SPLIT_ORDER and all(source.name in beside for source in split.layers.values())
 
 
 def _splits_in(folder: Source) -> list[SplitFiles]:

@@ -81,6 +81,18 @@ def test_only_a_splits_own_folder_comes_before_files_at_the_root(tmp_path, folde
     assert open_release(tmp_path).sources == [tmp_path / read / "testsegsent_1000.txt"]
 
 
+def test_a_backup_inside_a_plain_split_is_no_second_split(root, caplog):
+    shutil.copytree(root / "test", root / "test/backup")
+    assert list(open_release(root / "test").splits) == ["test"]
+    assert "backup: passed over" in caplog.text
+
+
+def test_a_stray_file_at_the_root_hides_no_split(root):
+    shutil.copytree(root / "test", root / "news")
+    shutil.copy(root / "test/raw.txt", root)
+    assert open_release(root).splits.keys() >= {"test", "news"}
+
+
 @pytest.mark.parametrize(
     "content",
     [
