@@ -21,6 +21,7 @@ from hvulao.lao.normalisation import content_key, normalise
 MIN_LETTERS = 8
 MAX_CHARACTERS = 2000
 DROPPED = "dropped.tsv"
+_JSON = re.compile(r'\s*(?:\[\s*$|\[[\[{"]|\{")')
 
 _LAO_LETTER = re.compile(f"[{LAO_LETTERS}]")
 _BROKEN_START = re.compile(f"[{DEPENDENTS}]")
@@ -100,7 +101,7 @@ def add_raw(
     with project.writing() as db:
         for path in paths:
             lines, name = read_lines(path), printable(source or path.name)
-            if holds_tags("\n".join(lines)) or (lines and lines[0].lstrip().startswith('{"')):
+            if lines and (_JSON.match(lines[0]) or holds_tags("\n".join(lines))):
                 raise InputError(
                     f"{path}:1: found JSON or tags, expected a sentence; give a tagged file as --tagged"
                 )

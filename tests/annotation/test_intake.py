@@ -47,6 +47,8 @@ def test_more_text_can_be_added_as_notepad_saves_it(cli, tmp_path):
         (b"only English here", 1, "no usable sentence (no Lao: 1)"),
         (b"\xa1\xd2\xb9", 2, "bad.txt:1: bytes that are not UTF-8"),
         (f'[[{{"word": "{LOVE}"}}]]'.encode(), 2, "found JSON"),
+        (f'[\n  "{LOVE}"\n]'.encode(), 2, "found JSON"),
+        (f'[["{LOVE}"]]'.encode(), 2, "found JSON"),
         (f"# text = {LOVE}\n1\t{LOVE}\t_\t_\tN\t_\t_\t_\t_\t_\n".encode(), 2, "as --tagged"),
     ],
 )
