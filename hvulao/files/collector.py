@@ -8,8 +8,9 @@ from contextlib import contextmanager
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Entries and rows hold no cycles, so scanning them again and again only costs time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    # Only a thread that will start it again may stop it: another thread's pause can end at any moment.
+    if was_enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:
