@@ -2,7 +2,6 @@
 
 import html
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html.entities import name2codepoint
@@ -10,7 +9,7 @@ from html.entities import name2codepoint
 from hvulao.audit.faults import Fault, quoted
 from hvulao.files.escaping import character_name
 from hvulao.lao.characters import CONSONANTS, LAO_LETTERS, LEADING_VOWELS
-from hvulao.lao.normalisation import TWO_CHARACTER_SPELLINGS, fold
+from hvulao.lao.normalisation import TWO_CHARACTER_SPELLINGS, fold, nfc
 
 _TONE = "\u0ec8-\u0ecb"
 _VOWEL_MARK = "\u0eb1\u0eb4-\u0eb9\u0ebb\u0ecd"
@@ -65,7 +64,7 @@ def _rank(mark: str) -> int:
 
 
 def _in_order(word: str) -> str:
-    return unicodedata.normalize("NFC", _STACK.sub(lambda match: "".join(sorted(match[0], key=_rank)), word))
+    return nfc(_STACK.sub(lambda match: "".join(sorted(match[0], key=_rank)), word))
 
 
 def _doubled(word: str) -> Iterator[tuple[str, str, str | None]]:

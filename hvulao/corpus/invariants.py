@@ -1,14 +1,13 @@
 """The invariants on text, words and tags. The models, the JSON Schemas and the validator all use these."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
 
 from hvulao.files.escaping import character_name
-from hvulao.lao.normalisation import CONTROL, OTHER_SPACE, ZERO_WIDTH
+from hvulao.lao.normalisation import CONTROL, OTHER_SPACE, ZERO_WIDTH, nfc
 
 FORBIDDEN_IN_TEXT = {"zero-width": ZERO_WIDTH, "control-character": CONTROL}
 FORBIDDEN_IN_WORD = f"{''.join(FORBIDDEN_IN_TEXT.values())}{OTHER_SPACE} "
@@ -34,7 +33,7 @@ def text_breaches(text: str) -> Iterator[Breach]:
             names = ", ".join(map(character_name, dict.fromkeys(found)))
             times = f" ({len(found)} in all)" if len(found) > 1 else ""
             yield Breach(rule, f"found {names}{times}, expected none", first.start())
-    if (composed := unicodedata.normalize("NFC", text)) != text:
+    if (composed := nfc(text)) != text:
         at = next((i for i, (a, b) in enumerate(zip(text, composed, strict=False)) if a != b), 0)
         was, wanted = (" ".join(f"U+{ord(c):04X}" for c in form[at : at + 2]) for form in (text, composed))
         yield Breach("not-nfc", f"found {was}, expected NFC's {wanted}", at)
