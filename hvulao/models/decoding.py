@@ -9,7 +9,7 @@ from hvulao.errors import InputError
 from hvulao.lao.characters import text_of
 from hvulao.models.compiling import compiled, every, places, spread
 from hvulao.models.gaps import CUT, DROPPED, FIRST_IN_LINE, OPEN, TIED, Gaps, find_gaps, kept_before
-from hvulao.models.protocols import Span
+from hvulao.models.protocols import Span, checked_lines
 from hvulao.models.word_list import WordList
 
 
@@ -24,8 +24,8 @@ class Decoder:
         if isinstance(words, str):
             raise InputError("expected a list of words, found one string; put it in a list")
         self.keep_spaces = bool(keep_spaces)
-        self.words = tuple(words)
-        self._word_list = WordList(self.words) if self.words else None
+        self.words = tuple(checked_lines(words))
+        self._word_list = WordList(self.words, self.keep_spaces) if self.words else None
 
     def gaps(self, text: str) -> Gaps:
         gaps = find_gaps(text, self.keep_spaces)

@@ -16,10 +16,10 @@ MAX_WORD_CHARACTERS = 200
 class WordList:
     """A trie of words. An edge is its node's number and its letter, packed in one integer."""
 
-    def __init__(self, words: Sequence[str]) -> None:
+    def __init__(self, words: Sequence[str], keep_spaces: bool) -> None:
         children: dict[int, int] = {}
         with interpreted():
-            gaps = find_gaps("\n".join(words))
+            gaps = find_gaps("\n".join(words), keep_spaces)
         letters, states = gaps.letters.tolist(), gaps.states.tobytes()
         ends, parted, start = [], [], 0
         for word in words:
@@ -32,13 +32,13 @@ class WordList:
             for letter in filter(None, letters[here]):
                 node = children.setdefault(node << 21 | letter, len(children) + 1)
             ends.append(node)
-            if CUT_AT_SPACE in states[here]:
+            if CUT_AT_SPACE in states[here] or "\t" in word.strip():
                 parted.append(word)
             start = here.stop + 1
         if parted:
             logging.getLogger(__name__).warning(
-                f'{len(parted):,} of the listed words, such as "{parted[0]}", hold a space that always parts '
-                "tokens; list one word on each line, and nothing else"
+                f'{len(parted):,} of the listed words, such as "{parted[0]}", hold a tab, or a space that '
+                "always parts tokens; list one word on each line, and nothing else"
             )
         self._edges = np.array(sorted(children), np.int64)
         self._children = np.array([children[edge] for edge in self._edges.tolist()], np.int64)

@@ -89,3 +89,14 @@ def test_a_wrong_word_list_is_refused(words):
 def test_a_list_with_a_second_column_is_pointed_out(caplog):
     Decoder(words=["ກຳ ລັງ", " ລາວ ", "ພາສາ\t12"])
     assert '1 of the listed words, such as "ພາສາ\t12"' in caplog.text
+
+
+@pytest.mark.parametrize(("word", "keep_spaces"), [("ພາສາ\tນາມ", False), ("ກຳ ລັງ", True)])
+def test_an_entry_of_two_lao_parts_is_pointed_out(caplog, word, keep_spaces):
+    Decoder(words=[word], keep_spaces=keep_spaces)
+    assert f'such as "{word}"' in caplog.text
+
+
+def test_an_empty_cell_in_a_word_list_is_named():
+    with pytest.raises(InputError, match="at index 1, found nan"):
+        Decoder(words=["ລາວ", float("nan")])
