@@ -65,7 +65,8 @@ class PosTagger:
 
     def tag_scores(self, tokens: Sequence[str]) -> Matrix:
         """The logarithms of `probabilities`, floored so that no tag is ruled out."""
-        return np.log(self.probabilities(tokens) + 1e-9).astype(np.float32)
+        scores: Matrix = np.log(self.probabilities(tokens) + 1e-9)
+        return scores
 
     def _chances(self, sentences: Sequence[Sequence[str]]) -> tuple[Matrix, NDArray[np.int64]]:
         features, edges = self._features.of(list(map(checked_tokens, sentences)))
