@@ -27,15 +27,22 @@ def _beside(target: Path) -> Path:
     return target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.tmp")
 
 
+class _UnwritableError(InputError):
+    strerror: str
+
+
 @contextmanager
 def _explained(target: Path) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
         raise
-    except OSError as error:
-        cause = error.strerror or error
-        raise InputError(f"{target}: cannot be written ({cause}); check the path and the disk") from None
+    except (OSError, _UnwritableError) as error:
+        # A failure inside a scratch folder is told again under the name that the user gave.
+        cause = error.strerror or str(error)
+        failure = _UnwritableError(f"{target}: cannot be written ({cause}); check the path and the disk")
+        failure.strerror = cause
+        raise failure from None
 
 
 @contextmanager

@@ -63,3 +63,12 @@ def test_an_encoding_that_decodes_into_nuls_is_refused(tmp_path, encoding):
         read_text(path)
     with path.open("rb") as stream, pytest.raises(InputError, match=r"raw.txt:1: bytes that are not UTF-8"):
         list(stream_lines(stream, path))
+
+
+def test_a_failure_inside_a_folder_names_the_folder_and_not_its_scratch(tmp_path):
+    with (
+        pytest.raises(InputError, match=r"/tables: cannot be written \(File name too long\)"),
+        atomic_folder(tmp_path / "tables", lambda _: True) as folder,
+    ):
+        write_text(folder / "new" / ("x" * 300), "text")
+    assert not list(tmp_path.iterdir())
