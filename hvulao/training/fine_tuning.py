@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -81,9 +81,7 @@ def character_segmenter(job: Job) -> Trained:
 def tagger(job: Job) -> Trained:
     linear = train_pos(job.data.training, seed=job.seed)
     tags = linear.tagset
-    tagged = (pair for s in job.data.training for pair in zip(s.tokens, s.pos_tags or (), strict=True))
-    tallies = Tallies.of(((word, tags.index(tag)) for word, tag in tagged), len(tags))
-    build = partial(WordNetwork, tallies=tallies)
+    build = partial(WordNetwork, tallies=_tallies(job.data.training, tags))
     predictor, record = _fine_tune(job, build, tags, partial(tag_labels, tags=tags))
     sentences = [sentence.tokens for sentence in job.data.validation]
     gold = np.array([tag for sentence in job.data.validation for tag in sentence.pos_tags or ()])
@@ -94,8 +92,18 @@ def tagger(job: Job) -> Trained:
         return float(np.mean(np.take(tags, (own + weight * linears).argmax(-1)) == gold))
 
     weight = _best_weight("accuracy", accuracy)
+    if job.data.test is not job.data.validation:
+        # Nothing is left to choose, so the parts that are quick to remake also get the validation sentences.
+        usable = [s for s in (*job.data.training, *job.data.validation) if set(s.pos_tags or ()) <= set(tags)]
+        linear = train_pos(usable, seed=job.seed)
+        cast(WordNetwork, predictor.network).tallies = _tallies(usable, tags)
     save = _saver(predictor, "word-tagger", linear, linear_weight=weight)
     return Trained(NeuralTagger(predictor, linear, weight), save, record=record)
+
+
+def _tallies(sentences: Iterable[Sentence], tags: tuple[str, ...]) -> Tallies:
+    tagged = (pair for s in sentences for pair in zip(s.tokens, s.pos_tags or (), strict=True))
+    return Tallies.of(((word, tags.index(tag)) for word, tag in tagged), len(tags))
 
 
 def _best_weight(measure: str, score: Callable[[float], float]) -> float:

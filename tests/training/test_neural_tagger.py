@@ -1,3 +1,4 @@
+import json
 import pickle
 import shutil
 from dataclasses import replace
@@ -59,6 +60,16 @@ def test_a_training_sentence_does_not_see_its_own_tags(base):
     [example] = examples(network, tokenizer, [tag_labels(sentence, tags)])
     assert example.inputs.arrays["tallies"][1:].tolist() == [[1, 3], [1, 0], [1, 3]]
     assert network.as_if_new(*example).arrays["tallies"][1:].tolist() == [[0, 2], [0, 0], [0, 2]]
+
+
+@pytest.mark.parametrize(("test", "words"), [(True, 20), (False, 17)])
+def test_validation_words_join_the_model_unless_it_is_scored_on_them(cli, base, tmp_path, test, words):
+    (tmp_path / "train.txt").write_text("".join(f"{n}\tNUM\n\n" for n in range(20)))
+    (tmp_path / "dev.txt").write_text("99\tNUM\n")
+    given = ["--tagged", tmp_path / "train.txt", *(["--test", tmp_path / "dev.txt"] if test else [])]
+    cli("train", "--recipe", "xlmr-pos", "--base-model", base, "--epochs", 1, *given, "-o", tmp_path / "run")
+    assert Tallies.read(tmp_path / "run", 1).tags.sum() == words
+    assert len(json.loads((tmp_path / "run/linear/lexicon.json").read_bytes())) == words
 
 
 def test_the_encoder_is_a_tagger_for_plain_transformers(run):
