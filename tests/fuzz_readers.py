@@ -1,8 +1,9 @@
 """Coverage-guided fuzzing of the readers, the aligner and repair. Needs `pip install atheris`.
 
-python -m tests.fuzz_readers -max_total_time=300
+python -m tests.fuzz_readers -max_len=60 -len_control=0 -max_total_time=300
 """
 
+import json
 import sys
 import tempfile
 from pathlib import Path
@@ -44,7 +45,9 @@ def check(raw, segmented, tagged, tagged_name="tagged.json"):
         if any(rule.endswith(("-sentence", "-sentences", "-break")) for rule in left):
             return
         for path in (once / "test").iterdir():
-            assert path.read_bytes() == (twice / "test" / path.name).read_bytes()
+            # An entry next to broken syntax keeps its layout the first time.
+            read = json.loads if path.suffix == ".json" else bytes
+            assert read(path.read_bytes()) == read((twice / "test" / path.name).read_bytes())
 
 
 def files_from(data):

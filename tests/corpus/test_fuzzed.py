@@ -18,6 +18,10 @@ def test_a_rewritten_raw_line_before_missing_ones_at_the_end_is_kept(tmp_path):
     assert counts == {"extra-sentence": 1, "letters-differ": 1}
 
 
+def test_an_entry_next_to_broken_syntax_survives_two_repairs():
+    check(b"", b".", '[{"word":"ຝົນ","label":"N"}\r"label":[]"N"],[],[{"word":"'.encode())
+
+
 @given(st.lists(st.binary(max_size=12), min_size=3, max_size=3))
 def test_any_bytes_end_well_or_with_a_message(parts):
     check(*files_from(b"\xff".join(parts)))
