@@ -53,6 +53,9 @@ def open_transformer(
                 config.label2id = {label: i for i, label in enumerate(labels)}
             if layers:
                 config.num_hidden_layers = min(layers, config.num_hidden_layers)
+                # ModernBERT lists its layers, and refuses to be saved if the list is too long.
+                if getattr(config, "layer_types", None):
+                    config.layer_types = config.layer_types[:layers]
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             transformer, report = AutoModelForTokenClassification.from_pretrained(
                 name,

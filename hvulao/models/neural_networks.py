@@ -70,8 +70,7 @@ class PieceNetwork(nn.Module):
     def save(self, folder: Path) -> None:
         self.transformer.save_pretrained(folder)
         if weights := self.head.state_dict():
-            # On a GPU, an LSTM's weights are views of one block, which safetensors refuses.
-            save_file({name: weight.clone() for name, weight in weights.items()}, folder / HEAD_FILE)
+            save_file(weights, folder / HEAD_FILE)
 
 
 class CharacterNetwork(PieceNetwork):

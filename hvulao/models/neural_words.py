@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 from zlib import crc32
@@ -21,7 +22,7 @@ _WIDTH = 128
 _BUCKETS = 2**13
 _CLASSIFIER_WEIGHT = 1 / 3
 _LAYER = re.compile(r"\blayers?\.(\d+)\.")
-_WORD = re.compile(r"(?<!\S)\S{1,100}")
+_WORD = re.compile(r"(?<!\S)\S+")
 
 
 def _hash(text: str) -> int:
@@ -68,6 +69,14 @@ class WordNetwork(PieceNetwork):
         for name, weight in encoder.named_parameters():
             if (layer := _LAYER.search(name)) and int(layer[1]) < self.frozen:
                 weight.requires_grad_(False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Asked for hidden states, `transformers` hooks in local functions, which cannot be pickled.
+        twin = deepcopy(self.transformer, {id(weight): weight for weight in self.transformer.parameters()})
+        for module in twin.modules():
+            module._forward_hooks.clear()
+            vars(module).pop("_output_capturing_hooks_installed", None)
+        return vars(self) | {"_modules": self._modules | {"transformer": twin}}
 
     def inputs(self, text: str, window: Window) -> Inputs:
         starts = enumerate(window.offsets.tolist())

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from transformers import AutoModelForTokenClassification, AutoTokenizer
+from transformers import AutoModelForTokenClassification, AutoTokenizer, ModernBertConfig, ModernBertModel
 
 import hvulao
 from hvulao.corpus.loading import build_sentence
@@ -28,8 +28,15 @@ def run(tmp_path_factory, base, release):
 
 
 def test_the_network_learns_and_tags_every_token_of_a_long_sentence(run):
-    tagger = replace(pickle.loads(pickle.dumps(hvulao.load_tagger(run))), linear=None)
+    tagger = replace(hvulao.load_tagger(run), linear=None)
     assert tagger.tag(list(tiny.TAGGED) * 40) == list(tiny.TAGGED.values()) * 40
+
+
+def test_a_tagger_pickles_after_use(run):
+    tagger, sentences = hvulao.load_tagger(run), [list(tiny.TAGGED)]
+    scores = tagger.tag_scores_many(sentences)
+    for each in (pickle.loads(pickle.dumps(tagger)), tagger):
+        np.testing.assert_array_equal(each.tag_scores_many(sentences), scores)
 
 
 def test_any_token_gets_a_tag(run):
@@ -51,12 +58,13 @@ def test_a_sentences_scores_do_not_depend_on_its_batch(run):
     np.testing.assert_allclose(together[0], tagger.tag_scores_many([short])[0], atol=1e-4)
 
 
-def test_a_training_sentence_does_not_see_its_own_tags(base):
+@pytest.mark.parametrize("ending", ["", "ລາວ" * 40], ids=["short", "long"])
+def test_a_training_sentence_does_not_see_its_own_tags(base, ending):
     tags = ("N", "V")
-    tallies = Tallies.of([("ຮັກ", 0), ("ຮັກ", 1), ("ຮັກ", 1), ("ຮັກ", 1), ("ໜອງ", 0)], len(tags))
+    tallies = Tallies.of([("ຮັກ", 0), ("ຮັກ", 1), ("ຮັກ", 1), ("ຮັກ", 1), ("ໜອງ" + ending, 0)], len(tags))
     transformer, tokenizer = open_base_model(FineTuning(str(base)), tags)
     network = WordNetwork(transformer, tallies)
-    sentence = build_sentence("a", ["ຮັກ", "ຫນອງ", "ຮັກ"], tags=["V", "N", "N"])
+    sentence = build_sentence("a", ["ຮັກ", "ຫນອງ" + ending, "ຮັກ"], tags=["V", "N", "N"])
     [example] = examples(network, tokenizer, [tag_labels(sentence, tags)])
     assert example.inputs.arrays["tallies"][1:].tolist() == [[1, 3], [1, 0], [1, 3]]
     assert network.as_if_new(*example).arrays["tallies"][1:].tolist() == [[0, 2], [0, 0], [0, 2]]
@@ -70,6 +78,14 @@ def test_validation_words_join_the_model_unless_it_is_scored_on_them(cli, base, 
     cli("train", "--recipe", "xlmr-pos", "--base-model", base, "--epochs", 1, *given, "-o", tmp_path / "run")
     assert Tallies.read(tmp_path / "run", 1).tags.sum() == words
     assert len(json.loads((tmp_path / "run/linear/lexicon.json").read_bytes())) == words
+
+
+def test_an_encoder_that_lists_its_layers_can_lose_some(base, release, tmp_path):
+    encoder = shutil.copytree(base, tmp_path / "encoder")
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 3, "num_attention_heads": 2}
+    ModernBertModel(ModernBertConfig(vocab_size=64, pad_token_id=1, **sizes)).save_pretrained(encoder)
+    train(open_release(release), tmp_path / "run", "xlmr-pos", base_model=encoder, epochs=1, layers=2)
+    assert hvulao.load_tagger(tmp_path / "run").tag(["ຂ້ອຍ", "ໄປ"]) == ["PRS", "V"]
 
 
 def test_the_encoder_is_a_tagger_for_plain_transformers(run):
