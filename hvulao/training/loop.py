@@ -16,6 +16,7 @@ from accelerate import Accelerator
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from hvulao.errors import DataError
 from hvulao.models.neural_networks import PieceNetwork, padded
 from hvulao.training.checkpoints import Progress, load_checkpoint, save_checkpoint
 from hvulao.training.examples import IGNORED, Example, batches
@@ -84,6 +85,8 @@ class Learner:
             wrong = counted & (logits.argmax(-1) != labels)
             totals += torch.stack([self._loss(logits, labels), wrong.sum(), counted.sum()])
         loss, errors, count = self.accelerator.reduce(totals, "sum").tolist()
+        if not math.isfinite(loss):
+            raise DataError("the loss is no longer a number; lower --learning-rate, and add --overwrite")
         return {"loss": loss / count, "error": errors / count}
 
     def _outputs(self, model: nn.Module, batch: list[Example]) -> tuple[Tensor, Tensor]:

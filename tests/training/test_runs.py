@@ -13,7 +13,7 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer
 import hvulao
 from hvulao.corpus.loading import load_corpus
 from hvulao.corpus.release import open_release
-from hvulao.errors import InputError
+from hvulao.errors import DataError, InputError
 from hvulao.models.loading import load_tagger
 from hvulao.training import loop
 from hvulao.training.folders import RunFolder
@@ -132,6 +132,12 @@ def test_training_stops_when_patience_runs_out_and_keeps_the_best_epoch(base, re
     train(open_release(release), tmp_path, base_model=str(base), patience=2, device="cpu")
     kept = load_file(tmp_path / "model.safetensors")["classifier.weight"]
     assert [kept.equal(weight) for weight in seen] == [False, True, False, False]
+
+
+def test_a_run_that_diverges_saves_no_model(base, release, tmp_path):
+    with pytest.raises(DataError, match="lower --learning-rate"):
+        train(open_release(release), tmp_path, base_model=base, learning_rate=1e20, device="cpu")
+    assert not (tmp_path / "hvulao.json").exists()
 
 
 def test_a_finished_run_is_replaced_only_on_request(cli, quick, release, runs, tmp_path):
