@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
+from hvulao.corpus.entries import clean_word
 from hvulao.errors import InputError
-from hvulao.lao.normalisation import ZERO_WIDTH, normalise
+from hvulao.lao.normalisation import ZERO_WIDTH
 from hvulao.models.decoding import Decoder
 from hvulao.models.linear import LinearSegmenter
 from hvulao.models.linear import load as load_linear
@@ -132,7 +133,7 @@ class NeuralTagger:
     def tag_scores_many(self, sentences: Sequence[Sequence[str]]) -> list[Floats]:
         """For each sentence, a row for each token and a column for each tag."""
         # Each token has to stay one run of characters, so that a piece starts where it does.
-        clean = [["_".join(normalise(token).split()) or "_" for token in tokens] for tokens in sentences]
+        clean = [[clean_word(token) or "_" for token in tokens] for tokens in sentences]
         results = []
         for words, logits in zip(clean, self.predictor.logits(list(map(" ".join, clean))), strict=True):
             scores = logits[list(accumulate((len(word) + 1 for word in words), initial=0))[:-1]]
